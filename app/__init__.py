@@ -10,7 +10,7 @@ __all__ = ["show"]
 
 def show(sim: "Simulation") -> None:
     """Opens the window on a simulation, and returns when it is closed."""
-    from .lab import Lab
-    from .window import Window
+    from .lab.lab import Lab
+    from .shell.window import Window
 
     Window(Lab(sim)).run()

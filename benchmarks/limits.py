@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pcmlab.sim import limits
+from pcmlab.sim.base import limits
 
 Files = dict[str, str | bytes]  # by name; the first is opened
 

@@ -19,8 +19,8 @@ SIZE = 1280, 720
 
 
 def opened(sim: Any) -> Any:
-    from pcmlab.app.lab import Lab
-    from pcmlab.app.window import Window
+    from pcmlab.app.lab.lab import Lab
+    from pcmlab.app.shell.window import Window
 
     sim.prepare()
     return Window(Lab(sim))
@@ -95,7 +95,7 @@ def python() -> None:
 def start() -> None:
     """`pcmlab` from the launch of the interpreter, with the kernels in the cache."""
     from pcmlab.app.cli import main
-    from pcmlab.app.window import Window
+    from pcmlab.app.shell.window import Window
 
     launched, marks, draw = float(os.environ["LAUNCHED"]), [], Window._draw
 
@@ -118,8 +118,8 @@ def peer(compare: str = "") -> None:
     from peers.pictures import MujocoPicture
     from PIL import Image
 
-    from pcmlab.app.lab import Lab
-    from pcmlab.app.picture import Studio
+    from pcmlab.app.lab.lab import Lab
+    from pcmlab.app.shell.offscreen import Studio
     from pcmlab.sim import load
 
     def cost(draw: Any) -> tuple[float, Any]:

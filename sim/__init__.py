@@ -1,6 +1,6 @@
 """The simulation core. It imports no window, GL or ImGui."""
 
-from .errors import InputError, SimulationError
-from .simulation import Simulation, load
+from .api.simulation import Simulation, load
+from .base.errors import InputError, SimulationError
 
 __all__ = ["InputError", "Simulation", "SimulationError", "load"]

@@ -11,9 +11,9 @@ from .options import SceneOptions, takes_scene
 @takes_scene()
 def command(options: SceneOptions) -> None:
     """Find every problem in a scene, a .pcm file or a lesson. Lists the contact of each pair too."""
-    from ...sim.check import check_file
-    from ...sim.controller_file import ControllerFile
-    from ...sim.pcm.plugins import available_models
+    from ...sim.api.controller_file import ControllerFile
+    from ...sim.models.plugins import available_models
+    from ...sim.project.check import check_file
     from ..lessons.bundled import is_lesson
     from ..navigator.messages import parse
 

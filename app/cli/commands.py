@@ -4,8 +4,8 @@ import sys
 
 import typer
 
-from ...sim.errors import InputError, SimulationError
-from ..graphics import GraphicsError
+from ...sim.base.errors import InputError, SimulationError
+from ..shell.gl_context import GraphicsError
 from . import check, lesson, listing, new, opening, render, run, study, sweep
 
 COMMANDS = {

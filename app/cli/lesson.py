@@ -35,7 +35,7 @@ def command(
 
 
 def play(options: SceneOptions, windowed: bool = False) -> None:
-    from ..window import Window
+    from ..shell.window import Window
 
     lab = begin(read(options)).lab
     lab.presenting = not windowed
@@ -60,7 +60,7 @@ def read(options: SceneOptions) -> "Lesson":
 
 
 def begin(lesson: "Lesson") -> "Player":
-    from ..lab import Lab
+    from ..lab.lab import Lab
     from ..lessons.player import Player
 
     assert lesson.steps[0].scene

@@ -13,7 +13,7 @@ from typing import Annotated
 
 import typer
 
-from ...sim.errors import InputError
+from ...sim.base.errors import InputError
 
 command = typer.Typer(help="Write a scene or a contact model to start from.", no_args_is_help=True)
 
@@ -34,7 +34,7 @@ def scene(name: Name) -> None:
 def contact(name: Name) -> None:
     """Write NAME.py, which defines the contact model NAME."""
     from ...sim import models
-    from ...sim.pcm.models import BUILT_IN
+    from ...sim.models.builtin import BUILT_IN
 
     folder, stem = _split(name, (".py",))
     if (
@@ -69,7 +69,7 @@ def _fill(template: str, **values: str) -> str:
 
 def _write(files: dict[Path, str]) -> None:
     """All of them, or none."""
-    from ...sim.saving import Write, write_files
+    from ...sim.base.atomic_write import Write, write_files
 
     for file in files:
         if os.path.lexists(file):

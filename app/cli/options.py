@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...sim.errors import InputError
+from ...sim.base.errors import InputError
 
 if TYPE_CHECKING:
     from ...sim import Simulation
@@ -76,7 +76,7 @@ def takes_scene(default: str | None = None) -> Callable[[Callable[..., None]], C
 
 def seconds(flag: str, text: str) -> float:
     """A time from the command line. Like any value, it may be a sum."""
-    from ...sim.expression import evaluate
+    from ...sim.expressions.parser import evaluate
 
     try:
         value = evaluate(text)

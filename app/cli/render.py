@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...sim.errors import InputError
-from ..palette import THEMES
+from ...sim.base.errors import InputError
+from ..view.theme import THEMES
 from . import lesson
 from .options import SceneOptions, seconds, takes_scene
 from .progress import prepare, progress_bar, simulate
 
 if TYPE_CHECKING:
-    from ..lab import Lab
-    from ..video import Frame
+    from ..export.video import Frame
+    from ..lab.lab import Lab
 
 SMALLEST, LARGEST = 16, 4096  # pixels each way
 MOST_FRAMES = 1_000_000
@@ -41,10 +41,10 @@ def command(
     overlays: Annotated[str | None, typer.Option(metavar="A,B", help="Of a scene: just these, or none.")] = None,
 ) -> None:
     """Draw a picture or a video of a scene or a lesson, without a window."""
-    from ..film import lesson_frames, scene_frames
-    from ..lab import Lab
+    from ..export.video import GIF_RATES
+    from ..lab.lab import Lab
     from ..lessons.bundled import is_lesson
-    from ..video import GIF_RATES
+    from ..shell.film import lesson_frames, scene_frames
 
     kind, pixels = output.suffix.lower(), _pixels(size)
     duration, pace = None if time is None else seconds("--time", time), seconds("--speed", speed)
@@ -86,9 +86,9 @@ def command(
 
 
 def _write(lab: "Lab", moments: Iterator[float], output: Path, size: tuple[int, int], rate: int) -> None:
-    from ...sim.saving import whole_file
-    from ..picture import Studio
-    from ..video import write_gif, write_mp4, write_png
+    from ...sim.base.atomic_write import whole_file
+    from ..export.video import write_gif, write_mp4, write_png
+    from ..shell.offscreen import Studio
 
     kind = output.suffix.lower()
     if kind == ".mp4" and (size[0] % 2 or size[1] % 2):
@@ -119,7 +119,7 @@ def _write(lab: "Lab", moments: Iterator[float], output: Path, size: tuple[int, 
 
 def _until(lab: "Lab", duration: float) -> Iterator[float]:
     """Runs a scene to the time of its picture."""
-    from ..shaker_view import ShakerView
+    from ..shaker.view import ShakerView
 
     before = 0.0
     for _ in simulate(lab.sim, duration, 1 / _CAMERA_RATE):
@@ -132,7 +132,7 @@ def _until(lab: "Lab", duration: float) -> Iterator[float]:
 
 
 def _overlays(names: str) -> set[str]:
-    from ...sim.names import Names
+    from ...sim.base.names import Names
     from ..overlays import OVERLAYS
 
     known = Names("overlay", ["none", *(overlay.name for overlay in OVERLAYS)])

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...sim.errors import InputError, SimulationError
-from ..tables import csv_file, csv_line
+from ...sim.base.errors import InputError, SimulationError
+from ..export.tables import csv_file, csv_line
 from .options import SceneOptions, Seconds, seconds, takes_scene
 from .progress import simulate
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...sim.errors import InputError
-from .. import palette
-from ..figures import check_figure_name, figure
-from ..tables import csv_rows
+from ...sim.base.errors import InputError
+from ..export.figures import check_figure_name, figure
+from ..export.tables import csv_rows
+from ..view.theme import BLUE, FIXED, ORANGE
 from .options import SceneOptions, takes_scene
 from .progress import prepare, progress_bar
 
@@ -82,16 +82,16 @@ def _draw(plot: Any, key: str, trials: "list[Trial]", order: float, limits: tupl
     plot.grid()
     if key in ("step", "tolerance"):
         values = [trial.value * (1e3 if key == "step" else 1) for trial in trials]
-        plot.plot(values, errors, "o-", color=palette.BLUE, label=f"measured order {order:.2f}")
+        plot.plot(values, errors, "o-", color=BLUE, label=f"measured order {order:.2f}")
         plot.set(xscale="log", xlabel="world.step (ms)" if key == "step" else "world.tolerance (m/s)")
         plot.xaxis.set_major_formatter("{x:g}")
         if key == "step":
             first_order = [errors[-1] * value / values[-1] for value in values]
-            plot.plot(values, first_order, ":", color=palette.FIXED, label="order 1")
+            plot.plot(values, first_order, ":", color=FIXED, label="order 1")
             plot.legend()
     else:
         usual = [trial.value == (key == "driven_velocity") for trial in trials]
-        colors = [palette.BLUE if default else palette.ORANGE for default in usual]
+        colors = [BLUE if default else ORANGE for default in usual]
         bars = plot.bar(list(map(_setting, trials)), errors, 0.6, color=colors)
         plot.bar_label(bars, [f"{error:.3g}%" for error in errors])
         plot.set(xlabel=f"world.{key}")

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...sim.errors import InputError
-from ..figures import check_figure_name, draw_sweep
+from ...sim.base.errors import InputError
+from ..export.figures import check_figure_name, draw_sweep
 from .options import SceneOptions, Seconds, seconds, takes_scene
 from .progress import prepare, progress_bar
 
@@ -40,7 +40,7 @@ def command(
     from ...sim.sweep.grid import parse_axis, points
     from ...sim.sweep.job import compile_kernels, plan
     from ...sim.sweep.local import MOST_JOBS, LocalRuns, cores
-    from ..sweep_table import SweepTable, csv_text
+    from ..export.sweep_table import SweepTable, csv_text
 
     duration, axes = seconds("--time", time), [parse_axis(text) for text in vary]
     if jobs is not None and not 1 <= jobs <= MOST_JOBS:

@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from ...sim.errors import InputError
-from ...sim.names import Names, shown
+from ...sim.base.errors import InputError
+from ...sim.base.names import Names, shown
+from ...sim.base.text import find_file, read_text
 from ...sim.scene.bundled import bundled_folder, bundled_scenes
-from ...sim.scene.toml_reading import plain_toml
-from ...sim.text import find_file, read_text
+from ...sim.scene.toml.reading import plain_toml
 
 _STEPS = re.compile(r"^[ \t]*(?:\[\[?[ \t]*steps?[ \t]*\]|steps[ \t]*=[ \t]*\[)", re.MULTILINE | re.IGNORECASE)
 

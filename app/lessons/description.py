@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from ...sim.errors import Problem
+from ...sim.base.errors import Problem
 from .quantities import Expression
 
 if TYPE_CHECKING:

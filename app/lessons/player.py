@@ -10,18 +10,18 @@ import time
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ...sim.errors import InputError
-from ..camera import Boom
-from ..gliding import GLIDE, Glide
+from ...sim.base.errors import InputError
+from ..lab.plots import Plots
 from ..navigator.grab import GrabNavigator, NavigatorEvent
-from ..plots import Plots
+from ..view.camera import Boom
+from ..view.camera_animation import GLIDE, Glide
 from .description import Lesson, Result, Step
 from .quantities import Moment
 
 if TYPE_CHECKING:
-    from ...sim.project import Project
-    from ...sim.simulation import Simulation, Snapshot
-    from ..lab import Lab
+    from ...sim.api.simulation import Simulation, Snapshot
+    from ...sim.project.project import Project
+    from ..lab.lab import Lab
 
 _HURRY = 300  # frames' worth in each frame, as far as the physics can keep up
 _ROUNDING = 1e-9  # s

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...sim.condition import is_name, parse_steps, work_out
-from ...sim.errors import InputError
-from ...sim.expression import CONSTANTS
-from ...sim.names import Names, shown
+from ...sim.base.errors import InputError
+from ...sim.base.names import Names, shown
+from ...sim.expressions.condition import is_name, parse_steps, work_out
+from ...sim.expressions.parser import CONSTANTS
 
 if TYPE_CHECKING:
     from ...sim import Simulation
-    from ...sim.project import Project
+    from ...sim.project.project import Project
 
 
 @dataclass

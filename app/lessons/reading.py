@@ -7,20 +7,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...sim.errors import InputError, Problem, raise_any
+from ...sim.api.simulation import load
+from ...sim.base.errors import InputError, Problem, raise_any
+from ...sim.base.names import Names, shown
+from ...sim.base.text import DOUBLE_QUOTES, PLAIN, read_text
 from ...sim.history.charts import CHARTS
-from ...sim.names import Names, shown
-from ...sim.project import Project
-from ...sim.scene.keys import Array, Flag, Key, Named, Number, String, Table
-from ...sim.scene.reader import Reader, TooManyProblems, Values
-from ...sim.scene.toml_reading import KeyPath, parse_toml
-from ...sim.scene.toml_spans import offset_of
-from ...sim.scene.toml_writing import path_text
-from ...sim.simulation import load
-from ...sim.text import DOUBLE_QUOTES, PLAIN, read_text
+from ...sim.project.project import Project
+from ...sim.scene.schema.keys import Array, Flag, Key, Named, Number, String, Table
+from ...sim.scene.schema.reader import Reader, TooManyProblems, Values
+from ...sim.scene.toml.reading import KeyPath, parse_toml
+from ...sim.scene.toml.spans import offset_of
+from ...sim.scene.toml.writing import path_text
+from ..lab.playback import FASTEST, SLOWEST
 from ..navigator import messages
 from ..overlays import OVERLAYS
-from ..playback import FASTEST, SLOWEST
 from .bundled import find_lesson, find_scene_beside
 from .description import LIMIT_CURVE, Lesson, Opener, Result, Slider, Step, Wait
 from .quantities import Expression

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...sim.errors import InputError
-from ...sim.rotations import Array, rotate, unrotate
+from ...sim.base.errors import InputError
+from ...sim.spatial.rotations import Array, rotate, unrotate
 from .easing import gap_after, time_to_close
 from .messages import FOOT, Message, parse
 from .nodes import Node, Pose, find_node

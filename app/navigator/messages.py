@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ...sim.errors import InputError
-from ...sim.names import Names
-from ...sim.text import DOUBLE_QUOTES, PLAIN
+from ...sim.base.errors import InputError
+from ...sim.base.names import Names
+from ...sim.base.text import DOUBLE_QUOTES, PLAIN
 
 FOOT = 0.3048  # m
 MODES = ("grab", "teleport", "move", "follow")

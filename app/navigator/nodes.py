@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...sim.names import Names
-from ...sim.rotations import Array
+from ...sim.base.names import Names
+from ...sim.spatial.rotations import Array
 
 if TYPE_CHECKING:
     from ...sim import Simulation

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..camera import Camera
-from ..shaker_view import ShakerView
+from ..shaker.view import ShakerView
+from ..view.camera import Camera
 from . import bodies, comparing, cones, contacts, joints, links, navigator, scenery, shaker
 from .sketch import Sketch
 
 if TYPE_CHECKING:
-    from ..lab import Lab
+    from ..lab.lab import Lab
 
 
 class Overlay(NamedTuple):

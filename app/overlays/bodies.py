@@ -4,19 +4,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...sim.rotations import rotate
-from .. import palette
-from ..camera import Camera
+from ...sim.spatial.rotations import rotate
+from ..view.camera import Camera
+from ..view.theme import AXES
 from .sketch import Sketch
 
 if TYPE_CHECKING:
-    from ..lab import Lab
+    from ..lab.lab import Lab
 
 
 def frames(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
     positions, quaternions = lab.poses()
     lengths = np.clip(lab.extents.radii, 18 * camera.metres_per_pixel, 48 * camera.metres_per_pixel)
-    for name, axis, color in zip("xyz", np.eye(3), palette.AXES, strict=True):
+    for name, axis, color in zip("xyz", np.eye(3), AXES, strict=True):
         sketch.arrows(positions, positions + rotate(quaternions, axis) * lengths[:, None], color, width=2.1)
         sketch.explain(f"body {name}", color, 22)
 

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...sim.rotations import cross, unit
-from .. import palette
-from ..camera import Camera
+from ...sim.spatial.rotations import cross, unit
+from ..view.camera import Camera
+from ..view.theme import AXES, FORCE, STALL, faded
 from .sketch import Sketch
 
 if TYPE_CHECKING:
-    from ..lab import Lab
+    from ..lab.lab import Lab
 
 _MOST = 12  # contacts
 _SIDE = 150  # pixels along the cone's side
@@ -34,10 +34,10 @@ def cones(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
         rim = apex + length * (math.cos(half) * normal + math.sin(half) * around)
         pushing = float(np.linalg.norm(contact.force))
         lean = math.acos(min(1.0, float(contact.force @ normal) / pushing)) if pushing else 0.0
-        color = palette.STALL if pushing and lean > _ON_THE_EDGE * half else palette.AXES[1]
-        sketch.lines([apex] * 16, rim[:-1:3], palette.faded(color, 0.6), 1.3)
+        color = STALL if pushing and lean > _ON_THE_EDGE * half else AXES[1]
+        sketch.lines([apex] * 16, rim[:-1:3], faded(color, 0.6), 1.3)
         sketch.lines(rim[:-1], rim[1:], color, 2)
         if pushing:
             tip = apex + 1.15 * length * contact.force / pushing
-            sketch.arrows(apex, tip, palette.FORCE, 3.5)
+            sketch.arrows(apex, tip, FORCE, 3.5)
             sketch.label(tip, f"{math.degrees(lean):.1f}° of {math.degrees(half):.1f}°")

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .. import palette
-from ..camera import Camera
-from ..extents import round_number
+from ..view.camera import Camera
+from ..view.scene_bounds import round_number
+from ..view.theme import FORCE, GREEN, ORANGE, POINT, WHITE, YELLOW, faded
 from .sketch import Sketch
 
 if TYPE_CHECKING:
-    from ..lab import Lab
+    from ..lab.lab import Lab
 
 FLASH = 0.45  # s on the clock
 _LONGEST = 170  # pixels at the pivot; an impact's arrow is cut to this, and drawn fainter
@@ -31,17 +31,17 @@ def forces(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
     longest = _LONGEST / 5 if crowded else _LONGEST
     pixels = np.sqrt(np.einsum("ij,ij->i", force, force)) * (scale / camera.metres_per_pixel)
     where, force, pixels = where[pixels > 2], force[pixels > 2], pixels[pixels > 2, None]
-    colors = np.where(pixels > longest, palette.faded(palette.FORCE, 0.55), palette.FORCE)
+    colors = np.where(pixels > longest, faded(FORCE, 0.55), FORCE)
     tips = where + force * scale * np.minimum(1, longest / pixels)
     sketch.arrows(where, tips, colors, width=1.3 if crowded else 2.5, hidden=crowded)
     newtons = round_number(min(80, longest) * camera.metres_per_pixel / scale)
     amount = f"{newtons * 1e3:g} mN" if newtons < 1 else f"{newtons / 1e3:g} kN" if newtons >= 1e3 else f"{newtons:g} N"
-    sketch.explain(amount, palette.FORCE, newtons * scale / camera.metres_per_pixel)
+    sketch.explain(amount, FORCE, newtons * scale / camera.metres_per_pixel)
 
 
 def points(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
     crowded = lab.extents.crowded
-    sketch.markers(lab.sim.view.points()[0], palette.POINT, 2 if crowded else 4.5, hidden=crowded)
+    sketch.markers(lab.sim.view.points()[0], POINT, 2 if crowded else 4.5, hidden=crowded)
 
 
 def pins(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
@@ -49,11 +49,11 @@ def pins(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
         if contact.pin is None:
             continue
         if not contact.limit:
-            sketch.markers(contact.pin, palette.GREEN, 14, ring=3)
+            sketch.markers(contact.pin, GREEN, 14, ring=3)
             continue
         fraction = min(1.0, contact.angle / contact.limit)
         text = f"{math.degrees(contact.angle):.0f}° of {math.degrees(contact.limit):.0f}°"
-        sketch.gauge(contact.pin, fraction, text, lab.theme.good if fraction < 0.8 else palette.ORANGE)
+        sketch.gauge(contact.pin, fraction, text, lab.theme.good if fraction < 0.8 else ORANGE)
     lasts = FLASH * lab.playback.speed  # in simulated time, so that a paused or rendered frame shows it too
     events = lab.sim.events
     for back in range(1, min(len(events), 2 * _GAUGES) + 1):
@@ -62,5 +62,5 @@ def pins(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
         if age >= 1:
             break
         if event.kind == "release":
-            sketch.markers(event.point, palette.faded(palette.YELLOW, 0.45 * (1 - age) ** 2), 34 + 50 * age)
-            sketch.markers(event.point, palette.faded(palette.WHITE, 1 - age), 34 + 50 * age, ring=3)
+            sketch.markers(event.point, faded(YELLOW, 0.45 * (1 - age) ** 2), 34 + 50 * age)
+            sketch.markers(event.point, faded(WHITE, 1 - age), 34 + 50 * age, ring=3)

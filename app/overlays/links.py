@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...sim.rotations import rotate
-from .. import palette
-from ..camera import Camera
+from ...sim.spatial.rotations import rotate
+from ..view.camera import Camera
+from ..view.theme import AXES
 from .sketch import Sketch
 
 if TYPE_CHECKING:
-    from ..lab import Lab
+    from ..lab.lab import Lab
 
 _AXIS = 34  # pixels
 _DOT, _RIM = (1.0, 1.0, 1.0, 1.0), (0.1, 0.1, 0.12, 1.0)
@@ -27,7 +27,7 @@ def origins(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
     sketch.explain("link origin", _DOT)
     if (row := lab.extents.index.get(lab.selected or "")) is not None and row in rows:
         ends = positions[row] + rotate(quaternions[row], np.eye(3)) * _AXIS * camera.metres_per_pixel
-        sketch.arrows([positions[row]] * 3, ends, palette.AXES, width=2.1)
+        sketch.arrows([positions[row]] * 3, ends, AXES, width=2.1)
 
 
 def collision_note(lab: "Lab", camera: Camera, sketch: Sketch) -> None:

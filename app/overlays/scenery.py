@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...sim.scene.description import Color
-from ..camera import Camera
-from ..extents import round_number
+from ..view.camera import Camera
+from ..view.scene_bounds import round_number
 from .sketch import Sketch
 
 if TYPE_CHECKING:
-    from ..lab import Lab
+    from ..lab.lab import Lab
 
 _CELLS = 14  # each way from the middle
 

@@ -4,22 +4,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...sim.rotations import Array, matrices, unrotate
 from ...sim.shaker.field import LIFTS, SLIDES, STICKS, UNSETTLED
 from ...sim.shaker.plate import Plate
-from .. import palette
-from ..camera import Camera
-from ..extents import round_number
-from ..shaker_view import ARROWS, MOST_TRAILS, ShakerView
+from ...sim.spatial.rotations import Array, matrices, unrotate
+from ..shaker.view import ARROWS, MOST_TRAILS, ShakerView
+from ..view.camera import Camera
+from ..view.scene_bounds import round_number
+from ..view.theme import PURPLE, SKY, VERMILION, WHITE, YELLOW
 from .sketch import Sketch
 
 if TYPE_CHECKING:
-    from ..lab import Lab
+    from ..lab.lab import Lab
 
 _MARKS = {
-    STICKS: ("parts stick", palette.PURPLE),
-    LIFTS: ("parts lift off", palette.VERMILION),
-    UNSETTLED: ("no steady drift", palette.YELLOW),
+    STICKS: ("parts stick", PURPLE),
+    LIFTS: ("parts lift off", VERMILION),
+    UNSETTLED: ("no steady drift", YELLOW),
 }
 
 
@@ -43,13 +43,11 @@ def field(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
         seconds = 0.9 * plate.grid(ARROWS)[1] / fastest  # an arrow is as long as a part goes in this time
         long = sliding & (speeds * seconds > 2 * camera.metres_per_pixel)
         half = drifts[long] @ axes * seconds / 2
-        sketch.arrows(points[long] - half, points[long] + half, palette.SKY, width=1.7, hidden=True)
+        sketch.arrows(points[long] - half, points[long] + half, SKY, width=1.7, hidden=True)
         sliding &= ~long
         speed = round_number(fastest)
-        sketch.explain(
-            f"{speed * 1e3:g} mm/s, predicted", palette.SKY, min(120, speed * seconds / camera.metres_per_pixel)
-        )
-    sketch.markers(points[sliding], palette.SKY, 3, hidden=True)
+        sketch.explain(f"{speed * 1e3:g} mm/s, predicted", SKY, min(120, speed * seconds / camera.metres_per_pixel))
+    sketch.markers(points[sliding], SKY, 3, hidden=True)
     for state, (words, color) in _MARKS.items():
         if (states == state).any():
             sketch.markers(points[states == state], color, 9, ring=2 if state == LIFTS else 0, hidden=True)
@@ -85,6 +83,6 @@ class _Trails:
         on = (abs(places[..., :2]) <= plate.reach).all(axis=-1) & (places[..., 2] > 0)
         shown = on[1:] & on[:-1]
         colors = np.empty((*shown.shape, 4))
-        colors[...] = palette.WHITE
+        colors[...] = WHITE
         colors[..., 3] = np.linspace(0.25, 0.9, len(shown))[:, None]
         self.starts, self.ends, self.colors = places[:-1, :, :2][shown], places[1:, :, :2][shown], colors[shown]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...sim.rotations import Array
 from ...sim.scene.description import Color
+from ...sim.spatial.rotations import Array
 
 
 class Label(NamedTuple):

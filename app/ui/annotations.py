@@ -4,12 +4,12 @@ import math
 
 from imgui_bundle import imgui
 
+from ...sim.base.text import printable
 from ...sim.scene.description import Color
-from ...sim.text import printable
-from ..camera import Camera
-from ..lab import Lab
+from ..lab.lab import Lab
 from ..overlays.sketch import Gauge, Sketch
-from ..palette import faded
+from ..view.camera import Camera
+from ..view.theme import faded
 from .style import FONT_SIZE, bold_font, packed
 
 _EDGE, _PAD = 12, 8  # pixels round a card, and inside it

@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 from imgui_bundle import imgui
 
-from ..camera import Camera, view_axes
-from ..keys import KEYS, TRAVEL
-from ..lab import Lab
-from ..picking import Hit, pick
+from ..lab.keymap import KEYS, TRAVEL
+from ..lab.lab import Lab
+from ..view.camera import Camera, view_axes
+from ..view.picking import Hit, pick
 
 _ORBIT = 0.35  # degrees a pixel
 _ZOOM = 0.88  # of the distance, for one notch of the wheel

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from ...sim.text import printable
-from ..document import FileRequest, Question
-from ..lab import Lab
+from ...sim.base.text import printable
+from ..documents.document import FileRequest, Question
+from ..lab.lab import Lab
 from .widgets import literal, text
 
 _FOLDER, _FILE, _UP = "\uf07b", "\uf15b", "\uf062"  # Font Awesome

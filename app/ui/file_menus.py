@@ -4,8 +4,8 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from ...sim.text import printable
-from ..lab import Lab
+from ...sim.base.text import printable
+from ..lab.lab import Lab
 from .widgets import literal, tooltip
 
 

@@ -2,11 +2,11 @@
 
 from imgui_bundle import imgui
 
-from ..lab import Lab
-from ..settings import Settings
+from ..documents.settings import Settings
+from ..lab.lab import Lab
 from . import dialogs, stage, timeline_bar, top_bar
 from .controls import obey_keys, steer
-from .panels import PANELS, is_open
+from .panels.table import PANELS, is_open
 
 Area = tuple[float, float, float, float]  # left, top, width, height
 

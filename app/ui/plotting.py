@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from imgui_bundle import ImVec2, imgui, implot
 
-from ..palette import Theme, faded
+from ..view.theme import Theme, faded
 from .style import packed
 
 X, Y = implot.ImAxis_.x1.value, implot.ImAxis_.y1.value

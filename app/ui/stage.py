@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from imgui_bundle import ImVec4, imgui
 
-from ...sim.tunables import Tunable
-from ..lab import Lab
+from ...sim.project.tunables import Tunable
+from ..lab.lab import Lab
+from ..lab.plots import Plot, Plots
 from ..lessons.description import LIMIT_CURVE, Slider
 from ..lessons.player import Player, Row
-from ..palette import faded
-from ..plots import Plot, Plots
-from . import limit_panel
-from .plots_panel import draw_plot
+from ..view.theme import faded
+from .panels import limit_curve
+from .panels.plots import draw_plot
 from .style import FONT_SIZE, bold_font, packed
 from .widgets import Tunables, literal, text, tooltip, tunable_slider
 
@@ -165,7 +165,7 @@ def _plots(lab: Lab, player: Player, area: Area) -> None:
         imgui.begin_child(index + 1, (room.x, room.y / len(player.step.plots) - _GAP))
         text(chart, bold=True)
         if chart == LIMIT_CURVE:
-            limit_panel.draw(lab)
+            limit_curve.draw(lab)
         else:
             draw_plot(lab, plots, Plot(chart, subject), room.x, plots.window(lab))
         imgui.end_child()

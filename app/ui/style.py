@@ -7,7 +7,7 @@ import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui
 
 from ...sim.scene.description import Color
-from ..palette import Theme, faded
+from ..view.theme import Theme, faded
 
 FONT_SIZE = 15.0
 PLAY, PAUSE, STEP, RESET = "\uf04b", "\uf04c", "\uf051", "\uf2ea"  # Font Awesome

@@ -3,10 +3,10 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from .. import palette
-from ..extents import round_number
-from ..lab import Lab
-from ..timeline import PAUSES
+from ..lab.lab import Lab
+from ..lab.timeline import PAUSES
+from ..view.scene_bounds import round_number
+from ..view.theme import PURPLE, faded
 from .style import packed
 from .widgets import tooltip
 
@@ -115,7 +115,7 @@ def _track(lab: Lab, width: float) -> None:
 
     canvas.push_clip_rect(corner, end, True)
     canvas.add_rect_filled(corner, end, packed(theme.field), 4)
-    canvas.add_rect_filled(corner, (x_of(run.end_time), bottom), packed(palette.faded(theme.accent, 0.16)), 4)
+    canvas.add_rect_filled(corner, (x_of(run.end_time), bottom), packed(faded(theme.accent, 0.16)), 4)
     events = run.trace.events.array
     for attach, color, y in ((True, theme.good, top), (False, theme.warning, bottom - 6)):
         color = packed(color)
@@ -128,7 +128,7 @@ def _track(lab: Lab, width: float) -> None:
         if (x := x_of(count * every)) + (half := imgui.calc_text_size(words).x / 2) < end.x:
             canvas.add_text((round(x - half), round(middle - 6.5)), packed(theme.muted), words)
     imgui.pop_font()
-    for kind, color in (("pull", palette.PURPLE), ("edit", theme.text)):
+    for kind, color in (("pull", PURPLE), ("edit", theme.text)):
         for x in columns(np.array([flag.time for flag in run.flags if flag.kind == kind])):
             canvas.add_ngon_filled((x, middle), 3.5, packed(color), 4)
     if lab.timeline.goal is not None:

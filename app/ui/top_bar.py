@@ -4,15 +4,15 @@ import math
 
 from imgui_bundle import imgui
 
-from ..keys import KEYS
-from ..lab import Lab
+from ..lab.keymap import KEYS
+from ..lab.lab import Lab
+from ..lab.playback import FASTEST, SLOWEST
 from ..overlays import OVERLAYS
-from ..palette import THEMES
-from ..playback import FASTEST, SLOWEST
-from ..render.quality import LEVELS
+from ..renderer.quality import LEVELS
+from ..view.theme import THEMES
 from . import style
 from .file_menus import edit_menu, file_menu
-from .panels import PANELS, is_open
+from .panels.table import PANELS, is_open
 from .widgets import literal, slider, text, tooltip
 
 

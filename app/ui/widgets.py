@@ -7,10 +7,10 @@ from typing import Any
 
 from imgui_bundle import ImVec4, imgui
 
+from ...sim.base.text import PLAIN, printable
+from ...sim.project.tunables import Tunable
 from ...sim.scene.description import Color
-from ...sim.text import PLAIN, printable
-from ...sim.tunables import Tunable
-from ..lab import Lab
+from ..lab.lab import Lab
 from .style import bold_font
 
 LABEL_WIDTH, FIELD_WIDTH = 6.6, 4.4  # in font sizes

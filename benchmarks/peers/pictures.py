@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pcmlab.app.lab import Lab
-from pcmlab.app.render.bodies import _color
+from pcmlab.app.lab.lab import Lab
+from pcmlab.app.renderer.bodies import _color
 
 
 def text(numbers: Iterable[float]) -> str:

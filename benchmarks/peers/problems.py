@@ -9,8 +9,8 @@ import numpy as np
 import tomlkit
 from numpy.typing import NDArray
 
-from pcmlab.sim.project import Project, open_project
-from pcmlab.sim.rotations import matrices
+from pcmlab.sim.project.project import Project, open_project
+from pcmlab.sim.spatial.rotations import matrices
 
 Poses = NDArray[np.float64]  # (samples, bodies, 7): position, then quaternion w x y z
 FLOOR = {"fixed": True, "shapes": [{"type": "plane"}]}

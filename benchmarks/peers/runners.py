@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pcmlab.sim import Simulation
-from pcmlab.sim.project import Project
+from pcmlab.sim.project.project import Project
 from pcmlab.sim.scene.description import Body, Scene
 
 STEP = 0.001

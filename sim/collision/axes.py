@@ -3,7 +3,7 @@
 import math
 
 from ..native import inline
-from ..vectors import X_AXIS, Y_AXIS, Z_AXIS, Mat3, Vec3
+from ..spatial.vectors import X_AXIS, Y_AXIS, Z_AXIS, Mat3, Vec3
 
 
 @inline

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from ..native import inline, kernel
-from ..vectors import (
+from ..spatial.vectors import (
     ONES,
     ZERO,
     Mat3,
@@ -19,9 +19,9 @@ from ..vectors import (
     unit,
 )
 from .axes import absolute, basis, signs, top_axis
+from .clipping import add_patch
 from .geometry import FLUSH, Face, Geometry, Manifold, add_touch
-from .patch import add_patch
-from .sweep import Separation, advance, blocks
+from .separating_plane import Separation, advance, blocks
 
 PARALLEL = 1e-10  # the squared sine below which two edges give no axis
 

@@ -6,11 +6,11 @@ that list, which is made anew when a box leaves its room. So the cost depends on
 
 import numpy as np
 
-from .. import limits
-from ..errors import SimulationError
+from ..base import limits
+from ..base.errors import SimulationError
 from ..native import Struct, Table, inline, kernel
 from ..native.unit import Unit
-from ..vectors import ONES, ZERO, Vec3, greater, largest, lesser
+from ..spatial.vectors import ONES, ZERO, Vec3, greater, largest, lesser
 from .axes import below
 from .tree import Node, build_tree, next_overlap
 

@@ -5,7 +5,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from ..scene.description import Mesh, Shape
-from ..vectors import X_AXIS, Y_AXIS, Z_AXIS, Mat3, Vec3, norm
+from ..spatial.vectors import X_AXIS, Y_AXIS, Z_AXIS, Mat3, Vec3, norm
 from .geometry import BOX, CAPSULE, CYLINDER, PLANE, SPHERE, Geometry
 from .polyhedra import hull_fields, mesh_fields
 

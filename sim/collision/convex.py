@@ -2,11 +2,11 @@
 
 from ..native import inline, kernel
 from ..native.unit import Unit
-from ..vectors import ZERO, dot
-from .distance import Pair
+from ..spatial.vectors import ZERO, dot
+from .clipping import MOST_PATCH_POINTS, simplify
 from .geometry import BOX, FLUSH, MESH, PLANE, Geometry, Manifold, add_touch, swap_sides
+from .gjk import Pair
 from .meshes import collide_mesh
-from .patch import MOST_PATCH_POINTS, simplify
 from .solids import collide_solids
 from .support import facing
 

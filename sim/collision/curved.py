@@ -3,9 +3,9 @@
 import math
 
 from ..native import inline, kernel
-from ..vectors import Vec3, cross, dot, norm, unit
+from ..spatial.vectors import Vec3, cross, dot, norm, unit
+from .clipping import wrap
 from .geometry import Face, Manifold, add_touch
-from .patch import wrap
 from .support import leading_edge
 
 ALONGSIDE = 0.99  # the cosine above which a rod and an edge, or two normals, count as running the same way

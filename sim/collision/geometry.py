@@ -4,7 +4,7 @@ import math
 from typing import Annotated
 
 from ..native import Struct, Table, inline, kernel
-from ..vectors import ONES, Mat3, Vec3, apply
+from ..spatial.vectors import ONES, Mat3, Vec3, apply
 from .axes import absolute
 from .tree import Node
 

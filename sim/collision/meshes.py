@@ -8,7 +8,7 @@ touched first, so they give no points, and nothing catches on them.
 import math
 
 from ..native import inline, kernel
-from ..vectors import (
+from ..spatial.vectors import (
     X_AXIS,
     Y_AXIS,
     Z_AXIS,
@@ -24,13 +24,13 @@ from ..vectors import (
     transposed,
     unit,
 )
-from .distance import Pair
+from .clipping import MOST_PATCH_POINTS, simplify
 from .geometry import FLUSH, HULL, MOST_POINTS, SPHERE, Geometry, Manifold, Triangle, add_touch, bounds
-from .patch import MOST_PATCH_POINTS, simplify
+from .gjk import Pair
+from .reduction import thin_out
+from .separating_plane import Separation, blocks
 from .solids import add_contact, add_faces, separation, swept_separation
 from .support import facing
-from .sweep import Separation, blocks
-from .thinning import thin_out
 from .tree import next_overlap
 
 FLAT = 1e-5  # rad; a smaller fold is the rounding of a file's numbers

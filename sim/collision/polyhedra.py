@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
+from ..base.errors import InputError
 from ..native import Struct, Table, call, kernel
 from ..native.loader import address_of
 from ..native.unit import Unit
 from ..scene.description import Mesh
-from ..vectors import Vec3
+from ..spatial.vectors import Vec3
 from .geometry import HULL, MESH, Facet, Link, Triangle
 from .support import SCANNED
 from .tree import Node, build_tree

@@ -2,7 +2,7 @@
 
 from ..native import inline, kernel
 from ..native.unit import Unit
-from ..vectors import dot
+from ..spatial.vectors import dot
 from .boxes import add_side, collide_boxes, facing_side
 from .geometry import BOX, PLANE, Geometry, Manifold, add_touch, swap_sides
 from .rounded import collide_rounded

@@ -8,10 +8,10 @@ import math
 from typing import NamedTuple
 
 from ..native import inline, kernel
-from ..vectors import ZERO, Vec3, apply, apply_transposed, cross, dot, greater, lesser, norm
+from ..spatial.vectors import ZERO, Vec3, apply, apply_transposed, cross, dot, greater, lesser, norm
 from .axes import basis, signs, top_axis
 from .geometry import FLUSH, NOISE, SPHERE, Geometry, Manifold, add_touch
-from .sweep import Separation, advance, blocks
+from .separating_plane import Separation, advance, blocks
 
 DISTINCT = 0.02  # balls nearer to each other than this fraction of the thickness count as one
 

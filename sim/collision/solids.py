@@ -3,15 +3,15 @@
 import math
 
 from ..native import inline, kernel
-from ..vectors import ZERO, Vec3, apply, apply_transposed, cross, dot
+from ..spatial.vectors import ZERO, Vec3, apply, apply_transposed, cross, dot
 from .axes import basis, signs, top_axis
+from .clipping import add_clipped, add_patch
 from .curved import add_alongside, clip_to_disc
-from .depth import core_depth
-from .distance import Pair, core_distance, lowest
+from .epa import core_depth
 from .geometry import BOX, CYLINDER, FLUSH, HULL, NOISE, SPHERE, Face, Geometry, add_touch
-from .patch import add_clipped, add_patch
+from .gjk import Pair, core_distance, lowest
+from .separating_plane import Separation, advance, blocks
 from .support import facing, leading_edge, rounding
-from .sweep import Separation, advance, blocks
 
 SQUARE = 3e-5  # rad; a normal this near to square with a cylinder's axis meets its side, to within NOISE
 EDGE_ON = 0.3  # the cosine below which only the leading edge of a face counts

@@ -3,7 +3,7 @@
 import math
 
 from ..native import inline, kernel
-from ..vectors import ZERO, Vec3, apply, apply_transposed, dot, norm
+from ..spatial.vectors import ZERO, Vec3, apply, apply_transposed, dot, norm
 from .axes import signs
 from .boxes import box_face
 from .geometry import BOX, CAPSULE, CYLINDER, HULL, MOST_CORNERS, NOISE, Face, Geometry

@@ -6,7 +6,7 @@ Nodes are in depth-first order. A node over n items heads 2n - 1 nodes, so a sea
 import math
 
 from ..native import Struct, Table, inline, kernel
-from ..vectors import ONES, Vec3, greater, lesser
+from ..spatial.vectors import ONES, Vec3, greater, lesser
 from .axes import below, top_axis
 
 

@@ -6,9 +6,9 @@ with the other loose points left out, and may start new ones.
 
 from ..native import Table, call, kernel
 from ..solver.problem import scatter
-from ..vectors import ZERO
+from ..spatial.vectors import ZERO
 from .bounces import aim, cap_bounces, velocity_at
-from .gaps import BLOW
+from .stabilization import BLOW
 from .world import Impact, World
 
 FAINT = 1e-3  # of the first impact's speed: a slower one is not passed on

@@ -8,11 +8,11 @@ import math
 
 from ..native import Table, inline, kernel
 from ..solver.problem import Block, gather
-from ..vectors import Z_AXIS, ZERO, Vec3, apply_transposed, dot, norm
-from .effort import solve_within_effort
-from .gaps import NOISE
+from ..spatial.vectors import Z_AXIS, ZERO, Vec3, apply_transposed, dot, norm
+from .budget import solve_within_effort
 from .islands import PAIR
 from .pairs import Pair
+from .stabilization import NOISE
 from .world import MOST_IMPACTS, Impact, World, point_velocity
 
 PRESSED = 0.1  # of the lighter body's weight

@@ -5,13 +5,13 @@ import math
 from ..native import Table, call, inline, kernel
 from ..native.unit import Unit
 from ..solver.problem import BOX, CONE, Problem, gather
-from ..vectors import Z_AXIS, ZERO, Vec3, dot, greater, largest
+from ..spatial.vectors import Z_AXIS, ZERO, Vec3, dot, greater, largest
 from .blows import pass_blow
 from .bounces import cap_bounces, list_impacts
-from .effort import allot_effort, solve_within_effort
+from .budget import allot_effort, solve_within_effort
 from .islands import JOINT, LOCK, MIMIC, PAIR, gather_island, link_bonds
-from .joint_rows import add_joint, add_locks, add_mimic, add_tug, read_joint
-from .pair_rows import add_pair, read_pair
+from .rows.contacts import add_pair, read_pair
+from .rows.joints import add_joint, add_locks, add_mimic, add_tug, read_joint
 from .world import DONE, NO_ROWS, NON_FINITE, Bond, World
 
 RECOVERY_EFFORT = 600

@@ -7,11 +7,11 @@ import math
 
 from ..collision.broad import Candidate
 from ..collision.geometry import BOX, bounds
+from ..models.contact import CLEARANCE
+from ..models.law import CONE, PIN
 from ..native import Table, call, inline, kernel
 from ..native.unit import Unit
-from ..pcm.contact import CLEARANCE
-from ..pcm.law import CONE, PIN
-from ..vectors import ONES, ZERO, Vec3, apply, compose, cross, dot, inverse, norm, product, rotate, turn
+from ..spatial.vectors import ONES, ZERO, Vec3, apply, compose, cross, dot, inverse, norm, product, rotate, turn
 from .decisions import ask, read_poses
 from .driven import carried_velocity
 from .pairs import ANGLE, ATTACH, LAW, Pair, Point

@@ -2,8 +2,8 @@
 
 import math
 
+from ..models.contact import ContactState
 from ..native import call, inline, kernel
-from ..pcm.contact import ContactState
 from .pairs import ANGLE, RELEASE, Pair
 from .world import AFTER_FAULT, DONE, World
 

@@ -3,7 +3,7 @@
 import math
 
 from ..native import inline, kernel
-from ..vectors import (
+from ..spatial.vectors import (
     X_AXIS,
     Y_AXIS,
     Z_AXIS,

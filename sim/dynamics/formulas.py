@@ -2,9 +2,9 @@
 
 import math
 
-from ..formula import Op
+from ..expressions.bytecode import Op
 from ..native import kernel
-from ..vectors import Vec3
+from ..spatial.vectors import Vec3
 from .world import World
 
 NUMBER, TIME, ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER, MOD, ATAN2, HYPOT, MIN, MAX = map(int, list(Op)[: Op.NEGATE])

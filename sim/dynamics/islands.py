@@ -3,7 +3,7 @@
 import math
 
 from ..native import kernel
-from ..vectors import ZERO
+from ..spatial.vectors import ZERO
 from .world import World
 
 PAIR, JOINT, MIMIC, LOCK, TUG = range(5)

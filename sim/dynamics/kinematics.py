@@ -3,7 +3,7 @@
 import math
 
 from ..native import inline, kernel
-from ..vectors import ZERO, Quat, Vec3, compose, cross, dot, inverse, normalized, rotate, rotation_vector, turn
+from ..spatial.vectors import ZERO, Quat, Vec3, compose, cross, dot, inverse, normalized, rotate, rotation_vector, turn
 from .parts import BALL, FLOATING, HINGE, SLIDER, BodyState, Joint, Link
 from .world import World
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
+from ..models.contact import ContactState
+from ..models.model import MOST_NUMBERS, ContactModel
 from ..native import Struct, Table, kernel
-from ..pcm.contact import ContactState
-from ..pcm.model import MOST_NUMBERS, ContactModel
-from ..vectors import Vec3
+from ..spatial.vectors import Vec3
 
 ATTACH, LAW, RELEASE, ANGLE = range(4)
 BAD_LAW = 1

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from ..collision.geometry import Geometry
 from ..native import Struct, Table
-from ..vectors import Mat3, Quat, Vec3
+from ..spatial.vectors import Mat3, Quat, Vec3
 
 HINGE, SLIDER, BALL, WELD, FLOATING = range(5)
 UNDRIVEN, SERVO, MOTOR = range(3)

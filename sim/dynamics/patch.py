@@ -1,7 +1,7 @@
 """The area in contact."""
 
 from ..native import Table, kernel
-from ..vectors import ZERO, Vec3, cross, dot
+from ..spatial.vectors import ZERO, Vec3, cross, dot
 from .pairs import Point
 
 

@@ -8,7 +8,7 @@ was wrong, the step is solved again with rows for everything.
 import math
 
 from ..native import inline, kernel
-from ..vectors import ZERO
+from ..spatial.vectors import ZERO
 from .formulas import evaluate
 from .parts import HINGE, MOTOR, SERVO, Joint
 from .world import World

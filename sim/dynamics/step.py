@@ -2,11 +2,11 @@
 
 from ..native import Table, call, inline, kernel
 from ..native.unit import Unit
-from ..vectors import Vec3, apply, dot, matrix, norm
+from ..spatial.vectors import Vec3, apply, dot, matrix, norm
+from .articulation import MOVE, PREDICT, TRAVEL
 from .decisions import conclude
 from .driven import plan_drive
-from .lone import move_lone, predict_lone
-from .trees import MOVE, PREDICT, TRAVEL
+from .free_body import move_lone, predict_lone
 from .world import DONE, NO_EVENTS, NON_FINITE, World, time_at
 
 HEADROOM = 1.25  # a body's reach, against what its speed before the step would give

@@ -6,7 +6,7 @@ from ..collision.broad import BroadPhase
 from ..collision.geometry import Manifold
 from ..native import Struct, Table, inline
 from ..solver.problem import Problem
-from ..vectors import Vec3, cross
+from ..spatial.vectors import Vec3, cross
 from .pairs import ContactType, Event, Pair, Point, Question
 from .parts import Body, BodyState, Collider, Drive, DriveState, Joint, JointState, Mover, TugState
 

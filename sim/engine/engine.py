@@ -4,32 +4,32 @@ import ctypes
 import time
 from typing import Any
 
+from ..base.errors import SimulationError
 from ..collision import broad
 from ..collision.geometry import BOX
 from ..collision.primitives import PRIMITIVES
 from ..dynamics import world as status
+from ..dynamics.articulation import TREES
 from ..dynamics.constraints import CONSTRAINTS
 from ..dynamics.contacts import CONTACTS
 from ..dynamics.pairs import ANGLE, ContactType, Event, Pair, Point, Question
 from ..dynamics.step import STEP
-from ..dynamics.trees import TREES
 from ..dynamics.world import Bond, Clock, World
-from ..errors import SimulationError
-from ..events import EventLog
+from ..models.builtin import BUILT_IN
 from ..native import Table, call
 from ..native.loader import Progress, address_of, prepare
 from ..native.unit import entry_type
-from ..pcm.models import BUILT_IN
 from ..pcm.rules import Rules
 from ..scene.description import Scene
 from ..solver.problem import Block, Tile, Trial
 from ..solver.solve import SOLVER
-from ..vectors import Mat3, Vec3
-from .colliders import add_colliders, add_rules
-from .forest import plan_forest
-from .hosting import as_plain_python, explain_fault, model_unit
-from .mechanism import Mechanism
-from .placing import start
+from ..spatial.vectors import Mat3, Vec3
+from .build.colliders import add_colliders, add_rules
+from .build.forest import plan_forest
+from .build.mechanism import Mechanism
+from .events import EventLog
+from .model_runner import as_plain_python, explain_fault, model_unit
+from .set_state import start
 from .state import State, copied, copy_into
 
 STAGES = {

@@ -2,10 +2,10 @@
 
 import math
 
+from ..base.errors import SimulationError
 from ..dynamics.driven import offset, plan_drive, pose_at, ramp_value
 from ..dynamics.parts import Ramp, Wave
 from ..dynamics.world import World
-from ..errors import SimulationError
 from ..native import Table
 from ..scene.description import Motion, Path, Scene, Shaker, Vibration
 

@@ -8,11 +8,11 @@ from ..collision import broad
 from ..collision.convex import CONVEX
 from ..collision.geometry import BOX, PLANE, Manifold, bounds
 from ..collision.primitives import PRIMITIVES
+from ..models.builtin import NoContact
 from ..native import call
 from ..native.loader import address_of
-from ..pcm.models import NoContact
-from ..rotations import matrices, rotate
-from ..vectors import ONES
+from ..spatial.rotations import matrices, rotate
+from ..spatial.vectors import ONES
 from .engine import Engine
 
 NOTICEABLE = 0.02  # of the thinner shape's half thickness

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rotations import Array
 from ..scene.description import Scene
+from ..spatial.rotations import Array
 from .trace import Trace
 
 MOST_LINES = 12  # where no subject is chosen and all are drawn

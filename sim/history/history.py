@@ -5,11 +5,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..edits import Edit, Record, Tug
-from ..errors import SimulationError
-from ..project import Project
-from ..simulation import Simulation
-from .journal import fits_in_journal
+from ..api.edits import Edit, Record, Tug
+from ..api.simulation import Simulation
+from ..base.errors import SimulationError
+from ..project.project import Project
+from .edit_log import fits_in_journal
 from .run import Flag, Run, Segment
 
 MEMORY = 256_000_000  # bytes, for the run and the earlier one together

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
-from ..project import Project
-from .journal import Journal
+from ..project.project import Project
+from .edit_log import Journal
 from .trace import Trace
 
 if TYPE_CHECKING:
-    from ..simulation import Simulation, Snapshot
+    from ..api.simulation import Simulation, Snapshot
 
 SPAN = 600.0  # simulated seconds that are kept
 _TRACE_SHARE = 0.25

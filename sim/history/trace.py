@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ..dynamics.pairs import ANGLE, Question
-from ..energy import energies
+from ..engine.energy import energies
 from ..engine.engine import Engine
 from ..native import Table
 from ..native.unit import entry_type
 
 if TYPE_CHECKING:
-    from ..simulation import Simulation
+    from ..api.simulation import Simulation
 
 CONTACT = [("time", "f8"), ("a", "i4"), ("b", "i4"), ("held", "?"), ("angle", "f4"), ("limit", "f4"), ("force", "f4")]
 EVENT = [("time", "f8"), ("a", "i4"), ("b", "i4"), ("attach", "?"), ("angle", "f4")]

@@ -3,7 +3,7 @@
 Only `compiler`, `lowering` and `simd` import numba, and they run in a subprocess.
 """
 
-from ..marks import inline, kernel
+from ..base.kernel_decorators import inline, kernel
 from .layout import Struct, Table
 from .unit import call
 

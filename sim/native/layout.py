@@ -9,7 +9,7 @@ from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar, get_args,
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..vectors import Mat3, Quat, Vec3
+from ..spatial.vectors import Mat3, Quat, Vec3
 
 T = TypeVar("T")
 

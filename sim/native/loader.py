@@ -15,9 +15,9 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from ..errors import InputError
-from ..folders import cache_folder
-from ..saving import whole_file
+from ..base.atomic_write import whole_file
+from ..base.errors import InputError
+from ..base.user_dirs import cache_folder
 from .unit import ENTRY, Compiled, Unit, fingerprint
 
 Progress = Callable[[float, str], None]

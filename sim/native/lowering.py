@@ -12,7 +12,7 @@ from numba.core.imputils import RefType, iternext_impl, lower_builtin, lower_set
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import models, register_model
 
-from ..vectors import Vec3
+from ..spatial.vectors import Vec3
 from .layout import Field, element_of, fields_of, is_struct, size_of
 from .simd import vector
 from .unit import call

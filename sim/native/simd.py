@@ -11,7 +11,7 @@ from numba.core.imputils import lower_builtin, lower_constant, lower_getattr_gen
 from numba.core.typing.templates import AttributeTemplate, ConcreteTemplate, infer_getattr, infer_global, signature
 from numba.extending import models, register_model, typeof_impl
 
-from .. import vectors
+from ..spatial import vectors
 
 LANES = ir.VectorType(ir.DoubleType(), 4)
 INDEX = ir.IntType(32)

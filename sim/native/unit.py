@@ -10,7 +10,7 @@ from collections.abc import Callable
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple, get_args, get_type_hints
 
-from ..vectors import Vec3
+from ..spatial.vectors import Vec3
 from .layout import Struct, fields_of, is_struct
 
 ENTRY = "pcmlab_entry"

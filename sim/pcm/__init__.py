@@ -1,1 +1,1 @@
-"""The `.pcm` language and the contact models that it names."""
+"""The `.pcm` language: contact types, and the rules that give them to pairs."""

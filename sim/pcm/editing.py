@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..text import Splice, Text, folded
+from ..base.text import Splice, Text, folded
 from .syntax import KEYWORDS, Assignment, PcmFile, RuleKind, RuleStatement, TypeStatement, Word, written_name
 
 Statement = TypeStatement | RuleStatement

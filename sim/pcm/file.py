@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from ..errors import InputError, Problem
-from ..expression import evaluate, number_text
-from ..names import Names, check_name, shown
-from ..text import Splice, Text, folded
+from ..base.errors import InputError, Problem
+from ..base.names import Names, check_name, shown
+from ..base.text import Splice, Text, folded
+from ..expressions.parser import evaluate, number_text
 from . import editing
 from .resolve import READY_MADE, Models, Resolved, SceneNames, find_parameter, resolve
 from .rules import ContactType, Rules

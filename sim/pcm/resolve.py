@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from .. import limits
-from ..errors import InputError, Problem
-from ..expression import evaluate
-from ..names import Names, shown
-from .model import ContactModel
-from .models import BUILT_IN
+from ..base import limits
+from ..base.errors import InputError, Problem
+from ..base.names import Names, shown
+from ..expressions.parser import evaluate
+from ..models.builtin import BUILT_IN
+from ..models.model import ContactModel
 from .rules import DEFAULT, ContactType, Rule, Rules
 from .syntax import PcmFile, RuleKind, TypeStatement, Word
 

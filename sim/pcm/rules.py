@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from .model import ContactModel
+from ..models.model import ContactModel
 from .syntax import KEYWORDS, RuleKind, written_name
 
 DEFAULT = "DefaultContact"

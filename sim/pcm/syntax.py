@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, NoReturn
 
-from .. import limits
-from ..errors import InputError, Problem
-from ..expression import DECIMAL_COMMA
-from ..names import Names, check_name, shown
-from ..text import DOUBLE_QUOTES, PLAIN, SINGLE_QUOTES, Text
+from ..base import limits
+from ..base.errors import InputError, Problem
+from ..base.names import Names, check_name, shown
+from ..base.text import DOUBLE_QUOTES, PLAIN, SINGLE_QUOTES, Text
+from ..expressions.parser import DECIMAL_COMMA
 
 RuleKind = Literal["object", "surface"]
 KEYWORDS: dict[RuleKind, str] = {"object": "ObjectPair", "surface": "SurfacePair"}

@@ -4,9 +4,9 @@ import os
 from importlib import resources
 from pathlib import Path
 
-from ..errors import InputError
-from ..names import Names
-from ..text import find_file
+from ..base.errors import InputError
+from ..base.names import Names
+from ..base.text import find_file
 
 
 def bundled_folder() -> Path:

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..formula import ZERO, Formula
+from ..expressions.bytecode import ZERO, Formula
 
 Triple = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]  # unit; w, x, y, z

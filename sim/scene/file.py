@@ -7,18 +7,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, Problem
-from ..text import Text, find_file
-from .build import BuiltScene, build_scene
-from .counting import check_counts
+from ..base.errors import InputError, Problem
+from ..base.text import Text, find_file
+from .build.scene import BuiltScene, build_scene
 from .description import Scene
-from .keys import File
-from .paths import Slot, find_slot, to_raw, top_slot, with_raw
-from .reader import Finding
-from .toml_reading import KeyPath, parse_toml
-from .toml_spans import locate, offset_of
-from .toml_writing import path_text, rewritten
-from .urdf.bare import is_urdf
+from .importers.urdf.bare import is_urdf
+from .schema.keys import File
+from .schema.paths import Slot, find_slot, to_raw, top_slot, with_raw
+from .schema.reader import Finding
+from .toml.counting import check_counts
+from .toml.reading import KeyPath, parse_toml
+from .toml.spans import locate, offset_of
+from .toml.writing import path_text, rewritten
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..spatial.poses import matrix, placed
 from .description import ORIGIN, UPRIGHT, Mesh, Shape, Triple
-from .poses import matrix, placed
 
 ENTRIES = ((0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2))  # the order of an inertia's six numbers
 

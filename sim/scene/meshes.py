@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import limits
-from ..errors import InputError
-from ..text import decode, read_bytes
+from ..base import limits
+from ..base.errors import InputError
+from ..base.text import decode, read_bytes
 from .description import Color, Mesh, Triple
 
 FORMATS = ("stl", "obj", "ply", "glb", "dae")

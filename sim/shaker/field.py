@@ -13,13 +13,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..errors import InputError
+from ..base.errors import InputError
 from ..native import Struct, Table, call, kernel
 from ..native.loader import address_of
 from ..native.unit import Unit
-from ..rotations import Array
-from ..scene.motions import frequencies
-from ..vectors import ZERO, Mat3, Vec3, apply, norm
+from ..scene.build.motions import frequencies
+from ..spatial.rotations import Array
+from ..spatial.vectors import ZERO, Mat3, Vec3, apply, norm
 from .plate import MOST_CYCLES, Plate, displacements, period
 
 SAMPLES = 1000  # in a cycle of the fastest wave

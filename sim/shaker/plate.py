@@ -7,9 +7,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..rotations import Array, matrices
+from ..scene.build.motions import frequencies
 from ..scene.description import Body, Scene, Shaker, Shape, Triple, Vibration
-from ..scene.motions import frequencies
+from ..spatial.rotations import Array, matrices
 
 MOST_CYCLES = 24  # of the fastest wave, in one period of them all
 

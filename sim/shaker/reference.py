@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from ..errors import InputError
+from ..base.errors import InputError
 from ..scene.description import Shaker, Vibration
 
 _ACCURACY: Any = {"method": "DOP853", "rtol": 1e-11, "atol": 1e-14}

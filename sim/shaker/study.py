@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
-from ..project import Project
-from ..rotations import Array, matrices
+from ..api.simulation import Simulation
+from ..base.errors import InputError
+from ..project.project import Project
+from ..scene.build.motions import FEWEST_SAMPLES
 from ..scene.description import UPRIGHT, Shaker, Vibration
-from ..scene.motions import FEWEST_SAMPLES
-from ..scene.toml_writing import path_text
-from ..simulation import Simulation
+from ..scene.toml.writing import path_text
+from ..spatial.rotations import Array, matrices
 from .plate import find_plate
 from .reference import Rocking, orbiting_part
 

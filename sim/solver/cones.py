@@ -3,7 +3,22 @@
 import math
 
 from ..native import inline, kernel
-from ..vectors import ONES, X_AXIS, Z_AXIS, ZERO, Mat3, Vec3, added, cross, diagonal, dot, norm, outer, scaled, unit
+from ..spatial.vectors import (
+    ONES,
+    X_AXIS,
+    Z_AXIS,
+    ZERO,
+    Mat3,
+    Vec3,
+    added,
+    cross,
+    diagonal,
+    dot,
+    norm,
+    outer,
+    scaled,
+    unit,
+)
 
 TANGENTS = Vec3(1.0, 1.0, 0.0)
 

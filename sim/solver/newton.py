@@ -10,11 +10,11 @@ brought up to date, and so on. The Hessian I + ρ·JᵀDJ is positive definite h
 """
 
 from ..native import inline, kernel
-from ..vectors import Z_AXIS, ZERO, Mat3, Vec3, apply, diagonal, dot, greater, largest, lesser, scaled
+from ..spatial.vectors import Z_AXIS, ZERO, Mat3, Vec3, apply, diagonal, dot, greater, largest, lesser, scaled
+from .cholesky import assemble, descend, factor, lay_out
 from .cones import dissipation, project
+from .gauss_seidel import relax
 from .problem import CONE, Block, Problem, Trial, apply_impulses, gather, scatter
-from .skyline import assemble, descend, factor, lay_out
-from .sweeps import relax
 
 # ρ is `penalty` times the mass that a row feels. A large one needs few updates of λ, but makes Newton hunt for which
 # points touch and slide, and magnifies the lifts' error. So it starts low unless the first guess is close, and grows

@@ -8,7 +8,7 @@ linearly across the patch, as it would between elastic bodies; and friction foll
 import math
 
 from ..native import Table, inline, kernel
-from ..vectors import (
+from ..spatial.vectors import (
     ONES,
     Z_AXIS,
     ZERO,
@@ -25,9 +25,9 @@ from ..vectors import (
     scaled,
     transposed,
 )
+from .cholesky import inverse_root
 from .cones import TANGENTS, limit_friction
 from .problem import Block, Problem, gather, scatter
-from .skyline import inverse_root
 
 FLAT = 1e-12  # points whose spread across their line is less than this, squared and relative, are on it
 TOGETHER = 1.7  # points that step together each take this ÷ their number of a whole step; 2 is the limit of stability

@@ -10,7 +10,7 @@ A CONE block has rows (tangent, tangent, normal) and obeys Coulomb's law with on
 """
 
 from ..native import Struct, Table, inline, kernel
-from ..vectors import ZERO, Mat3, Vec3, apply, sums
+from ..spatial.vectors import ZERO, Mat3, Vec3, apply, sums
 
 BOX, CONE = range(2)
 

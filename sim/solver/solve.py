@@ -2,11 +2,11 @@
 
 from ..native import kernel
 from ..native.unit import Unit
-from ..vectors import ONES, ZERO, Vec3, added, diagonal, dot, largest, product, transposed
+from ..spatial.vectors import ONES, ZERO, Vec3, added, diagonal, dot, largest, product, transposed
+from .gauss_seidel import sweep
 from .newton import VISITS_PER_BLOCK, newton
 from .patches import make_patches
 from .problem import CONE, Block, Problem, apply_impulses
-from .sweeps import sweep
 
 IMMOBILE = 1e-14  # a row that gives less than this, relative to the island as a whole, has no freedom behind it
 FIRST_SWEEPS = 4

@@ -10,10 +10,10 @@ from importlib.metadata import version
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from ..errors import InputError, SimulationError
+from ..base.errors import InputError, SimulationError
+from .bundle import Unpacked
 from .grid import Point
 from .job import Job, Row, run
-from .parcel import Unpacked
 
 CONNECT_SECONDS = 10
 _IN_FLIGHT = 2_000  # runs that the scheduler knows of at one time

@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..errors import InputError
-from ..expression import DECIMAL_COMMA, DEGREE, evaluate
-from ..names import shown
-from ..project import Project
-from ..scene.paths import split_path
+from ..base.errors import InputError
+from ..base.names import shown
+from ..expressions.parser import DECIMAL_COMMA, DEGREE, evaluate
+from ..project.project import Project
+from ..scene.schema.paths import split_path
 
 MOST_RUNS = 100_000
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..errors import InputError, SimulationError
+from ..api.simulation import Simulation
+from ..base.errors import InputError, SimulationError
+from ..history.step_recorder import RECORDER
 from ..native.loader import Progress, prepare
-from ..simulation import Simulation
-from ..tape import RECORDER
+from .bundle import Parcel, Unpacked, pack
 from .grid import Axis, Point, check_axes
 from .measures import Measure, Value, measure_run, needs_tape, parse_measure
-from .parcel import Parcel, Unpacked, pack
 
 _LONGEST_REASON = 500  # characters
 

@@ -13,7 +13,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from ..errors import SimulationError
+from ..base.errors import SimulationError
 from .grid import Point
 from .job import Job, Row
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
-from ..names import Names, shown
+from ..api.simulation import Simulation
+from ..base.errors import InputError
+from ..base.names import Names, shown
+from ..history.step_recorder import Tape
 from ..scene.description import Scene
-from ..simulation import Simulation
-from ..tape import Tape
 
 OF_THE_RUN = {"attaches": "", "releases": "", "first_release": "s", "missed_steps": ""}  # with their units
 SUMMARIES = ("change", "min", "max")

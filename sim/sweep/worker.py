@@ -8,8 +8,8 @@ import threading
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
+from .bundle import Unpacked
 from .job import run
-from .parcel import Unpacked
 
 
 def main(scratch: str) -> None:

@@ -5,8 +5,8 @@ import math
 
 import numpy as np
 import pytest
-from building import NO_GRAVITY, STEP, G, about, ball, box, build, ceiling, floor, log
 from scipy.spatial.transform import Rotation
+from support.building import NO_GRAVITY, STEP, G, about, ball, box, build, ceiling, floor, log
 
 from pcmlab.sim import InputError
 

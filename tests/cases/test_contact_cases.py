@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from building import NO_GRAVITY, G, about, ball, box, build, floor, hinge, momenta, point_of, trace
 from pytest import approx
+from support.building import NO_GRAVITY, G, about, ball, box, build, floor, hinge, momenta, point_of, trace
 
 from pcmlab.sim import load
 

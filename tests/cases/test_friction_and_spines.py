@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 import pytest
-from building import STEP, G, about, ball, box, build, floor, log, trace
 from scipy import integrate, stats
+from support.building import STEP, G, about, ball, box, build, floor, log, trace
 
 PAD = [0.1, 0.1, 0.01]
 

@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
-from building import (
+from pytest import approx
+from scipy.integrate import quad
+from support.building import (
     NO_GRAVITY,
     STEP,
     G,
@@ -18,8 +20,6 @@ from building import (
     rotation,
     trace,
 )
-from pytest import approx
-from scipy.integrate import quad
 
 from pcmlab.sim import load
 

@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 import pytest
-from building import G, box, build, rotation, trace
 from pytest import approx
+from support.building import G, box, build, rotation, trace
 
 ALPHA, OMEGA, MU = 0.004, 2 * np.pi * 20, 0.3
 

@@ -8,21 +8,21 @@ from math import cos, pi, radians, sin, sqrt
 from pathlib import Path
 
 import pytest
-from building import box, floor, rotation, write
-from commands import exit_status
 from pytest import approx
-from schemas import schema_words
+from support.building import box, floor, rotation, write
+from support.commands import exit_status
+from support.schemas import schema_words
 
 from pcmlab.app.cli.lesson import begin
-from pcmlab.app.film import lesson_frames
-from pcmlab.app.lab import Lab
+from pcmlab.app.documents.autosave import Recovery
+from pcmlab.app.documents.settings import Settings
+from pcmlab.app.lab.lab import Lab
 from pcmlab.app.lessons.reading import LESSON, read_lesson
 from pcmlab.app.navigator import GrabNavigator
-from pcmlab.app.recovery import Recovery
-from pcmlab.app.render.quality import LEVELS
-from pcmlab.app.settings import Settings
+from pcmlab.app.renderer.quality import LEVELS
+from pcmlab.app.shell.film import lesson_frames
 from pcmlab.sim import InputError, load
-from pcmlab.sim.scene import schema
+from pcmlab.sim.scene.schema import tables
 
 HERE = Path(__file__).parent
 SCENE = HERE / "scene.toml"
@@ -38,7 +38,7 @@ def words(data):
 
 def test_the_saved_files_use_every_key():
     used = words([tomllib.loads(file.read_text(encoding="utf-8")) for file in HERE.glob("*.toml")])
-    assert schema_words(schema.SCENE) | schema_words(LESSON) <= used
+    assert schema_words(tables.SCENE) | schema_words(LESSON) <= used
 
 
 def test_the_scene_starts_as_written():

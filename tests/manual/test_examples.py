@@ -13,11 +13,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from commands import exit_status
-from pages import PAGES, ROOT, blocks
-from real_window import needs_gl
+from support.commands import exit_status
+from support.pages import PAGES, ROOT, blocks
+from support.real_window import needs_gl
 
-from pcmlab.app import window
+from pcmlab.app.shell import window
 from pcmlab.sim import load
 
 # Long runs and videos are cut short. The features' own tests have them at full length.

@@ -5,18 +5,19 @@ import inspect
 import math
 import re
 
-from commands import exit_status
-from pages import first_column, page, sections
-from schemas import schema_words
+from support.commands import exit_status
+from support.pages import first_column, page, sections
+from support.schemas import schema_words
 
 from pcmlab.app.cli.commands import COMMANDS
 from pcmlab.app.lessons.bundled import bundled_lessons
 from pcmlab.app.lessons.reading import LESSON, STEP
 from pcmlab.app.overlays import OVERLAYS
-from pcmlab.sim import limits, load, models
-from pcmlab.sim.pcm.model import DECISIONS
-from pcmlab.sim.pcm.models import BUILT_IN
-from pcmlab.sim.scene import schema
+from pcmlab.sim import load, models
+from pcmlab.sim.base import limits
+from pcmlab.sim.models.builtin import BUILT_IN
+from pcmlab.sim.models.model import DECISIONS
+from pcmlab.sim.scene.schema import tables
 
 INTERNAL = {"Simulation": {"project", "view", "restarts"}, "Body": {"turned"}}  # members that only the window uses
 
@@ -90,7 +91,7 @@ def test_the_manual_lists_exactly_the_schema():
     reference = page("scenes").partition("## Parameter paths")[0]
     reference = re.sub(r"(?s)### How a URDF file is read.*?\n## ", "", reference)
     first_cells = " ".join(re.findall(r"^\| (`.*?) \|", reference, re.MULTILINE))
-    assert set(re.findall(r"`\[?(\w+)", first_cells)) == schema_words(schema.SCENE)
+    assert set(re.findall(r"`\[?(\w+)", first_cells)) == schema_words(tables.SCENE)
 
 
 def test_the_manual_states_every_limit():

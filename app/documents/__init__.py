@@ -1,0 +1,1 @@
+"""The open files and the user's settings: saving, reloading and recovery."""

@@ -1,0 +1,75 @@
+"""Unsaved edits, kept in the config folder until they are saved or given up, so that a crash does not lose them."""
+
+import uuid
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
+
+from ...sim.base.errors import InputError
+from ...sim.project.project import Project
+from .settings import read_versioned, write_versioned
+
+VERSION = 1
+
+
+class Draft(NamedTuple):
+    scene_file: str
+    pcm_file: str | None  # if it was given in place of the scene's own
+    scene: str | None  # each file's text, if it was edited
+    pcm: str | None
+    fingerprint: str  # of the files that were edited
+
+
+class Recovery:
+    """A window holds the lock beside its file. The system frees it when the process ends, however that happens."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder / "recovery"
+        self._file = self._folder / f"{uuid.uuid4().hex}.json"
+        self._locks: dict[Path, FileLock] = {}
+
+    def _claim(self, file: Path) -> bool:
+        if file not in self._locks:
+            lock = FileLock(file.with_suffix(".lock"), blocking=False)
+            try:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                lock.acquire()
+            except OSError:  # a Timeout is one
+                return False
+            self._locks[file] = lock
+        return True
+
+    def keep(self, project: Project) -> bool:
+        given = project.pcm_given
+        draft = Draft(str(project.scene_file), given and str(given), *project.edited_texts, project.fingerprint)
+        with suppress(InputError):
+            if self._claim(self._file):
+                write_versioned(self._file, VERSION, draft._asdict())
+                return True
+        return False
+
+    def forget(self, file: Path | None = None) -> None:
+        """Deletes this window's file, or one that `abandoned` gave."""
+        if lock := self._locks.pop(file := file or self._file, None):
+            with suppress(OSError):
+                file.unlink(missing_ok=True)
+                lock.release()
+                file.with_suffix(".lock").unlink()
+
+    def abandoned(self) -> tuple[Path, Draft] | None:
+        """The latest draft whose window is gone. Damaged ones, and those of a newer pcmlab, are left as they are."""
+        found = []
+        for file in self._folder.glob("*.json"):
+            with suppress(OSError, ValueError, KeyError):
+                data = read_versioned(file)
+                draft = Draft(*(data[name] for name in Draft._fields))
+                sound = draft.scene_file and all(isinstance(value, str | None) for value in draft)
+                if data["version"] <= VERSION and sound and file not in self._locks:
+                    found.append((file.stat().st_mtime, file, draft))
+        return next(((file, draft) for _, file, draft in sorted(found, reverse=True) if self._claim(file)), None)
+
+    def close(self) -> None:
+        for lock in self._locks.values():
+            lock.release()

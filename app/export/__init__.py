@@ -1,0 +1,1 @@
+"""Pictures, video, figures and tables, written to files."""

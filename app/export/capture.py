@@ -1,0 +1,124 @@
+"""Screenshots and recordings of the window. Both go to the working folder, under the scene's name."""
+
+import queue
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...sim.base.atomic_write import free_path, whole_file
+from ...sim.base.errors import InputError
+from .video import Frame, write_mp4, write_png
+
+if TYPE_CHECKING:
+    import moderngl
+
+    from ..lab.lab import Lab
+
+RATE = 30  # frames a second in a recording
+_BACKLOG = 8  # frames that may wait for the encoder; beyond that, one is shown for longer
+
+
+def read_frame(surface: "moderngl.Framebuffer", size: tuple[int, int]) -> Frame:
+    pixels = surface.read(viewport=(0, 0, *size), components=4)  # four is what it holds, so nothing is converted
+    return np.frombuffer(pixels, np.uint8).reshape(size[1], size[0], 4)[::-1, :, :3]
+
+
+class Recording:
+    """Encodes in a thread. Each picture stands until the next, so the video keeps the clock's pace at an even rate."""
+
+    def __init__(self, file: Path, size: tuple[int, int]) -> None:
+        self.file, self.size = file, (max(2, size[0] // 2 * 2), max(2, size[1] // 2 * 2))
+        self.seconds = 0.0
+        self.error: str | None = None
+        self._next = 0  # the number of the frame that is due
+        self._waiting: queue.SimpleQueue[tuple[int, Frame | None]] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._encode)
+        self._thread.start()
+
+    @property
+    def due(self) -> bool:
+        return int(self.seconds * RATE) >= self._next and self._waiting.qsize() < _BACKLOG
+
+    def add(self, frame: Frame | None) -> None:
+        number = max(self._next, int(self.seconds * RATE))
+        self._waiting.put((number, frame))
+        self._next = number + 1
+
+    def finish(self) -> None:
+        self.add(None)
+        self._thread.join()
+
+    def _frames(self) -> Iterator[Frame]:
+        shown, frame = self._waiting.get()
+        while frame is not None:
+            until, following = self._waiting.get()
+            yield from [self._fitted(frame)] * (until - shown)
+            shown, frame = until, following
+
+    def _fitted(self, frame: Frame) -> Frame:
+        """An odd row or column is cut off, and a window that has been resized is scaled to fit."""
+        from PIL import Image, ImageOps
+
+        (width, height), rows, columns = self.size, *frame.shape[:2]
+        if 0 <= columns - width <= 1 and 0 <= rows - height <= 1:
+            return np.ascontiguousarray(frame[:height, :width])
+        return np.asarray(ImageOps.pad(Image.fromarray(frame), self.size, Image.Resampling.BILINEAR))
+
+    def _encode(self) -> None:
+        try:
+            with whole_file(self.file) as file:
+                write_mp4(file, self._frames(), self.size, RATE, preset="ultrafast")
+        except InputError as error:
+            self.error = str(error)
+
+
+class Capture:
+    """Keys ask here, and the window serves them after it has drawn a frame."""
+
+    def __init__(self) -> None:
+        self.wants_picture = 0  # frames until it is taken
+        self.wants_video = False
+        self._began = 0.0
+        self.recording: Recording | None = None
+
+    def serve(self, lab: "Lab", surface: "moderngl.Framebuffer", size: tuple[int, int], now: float) -> None:
+        waiting, self.wants_picture = self.wants_picture, max(0, self.wants_picture - 1)
+        if waiting == 1:
+            path = _new_file(lab, ".png")
+            try:
+                with whole_file(path) as file:
+                    write_png(file, read_frame(surface, size))
+                lab.say(f"Saved {path}")
+            except InputError as error:
+                lab.say(str(error), "error")
+        if self.wants_video and not self.recording:
+            self.recording, self._began = Recording(_new_file(lab, ".mp4"), size), now
+        if recording := self.recording:
+            recording.seconds = now - self._began
+            if recording.due:
+                recording.add(read_frame(surface, size))
+            if recording.error or not self.wants_video:
+                self.close()
+                lab.say(recording.error or f"Saved {recording.file}", "error" if recording.error else "info")
+            else:  # a red strip, put there after the frame was read so that the video is without it
+                surface.clear(0.9, 0.15, 0.1, viewport=(0, size[1] - max(3, size[1] // 180), *size))
+
+    def close(self) -> None:
+        if self.recording:
+            self.recording.finish()
+        self.recording, self.wants_video = None, False
+
+
+def _new_file(lab: "Lab", suffix: str) -> Path:
+    return free_path(Path.cwd() / (lab.sim.project.scene_file.stem + suffix))
+
+
+def take_picture(lab: "Lab") -> None:
+    lab.capture.wants_picture, lab.notice = 2, None  # by the second, a menu has closed
+
+
+def toggle_recording(lab: "Lab") -> None:
+    lab.capture.wants_video, lab.notice = not lab.capture.wants_video, None

@@ -1,0 +1,114 @@
+"""The bodies' finite shapes, as one instanced draw for each kind of shape and pattern."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from ...sim.scene.description import Body, Color, Scene, Shape
+from ...sim.spatial.rotations import Array
+from ..view.scene_bounds import Extents
+from ..view.tessellation import sizing, triangles
+from ..view.theme import DRIVEN, FIXED, SERIES
+from .programs import POSE_UNIT, Program, Programs
+
+_ROW = 256  # bodies in a row of the pose texture
+_ROUND = ("sphere", "capsule", "cylinder")
+
+
+class PoseTexture:
+    def __init__(self, context: moderngl.Context, bodies: int) -> None:
+        rows = bodies // _ROW + 1
+        self._data = np.zeros((rows * _ROW, 8), "f4")
+        self._texture = context.texture((2 * _ROW, rows), 4, dtype="f4")
+        self._texture.filter = moderngl.NEAREST, moderngl.NEAREST
+
+    def use(self, offsets: Array, quaternions: Array) -> None:
+        rows = self._data[: len(offsets)]
+        rows[:, :3], rows[:, 4:7], rows[:, 7] = offsets, quaternions[:, 1:], quaternions[:, 0]
+        self._texture.write(self._data)
+        self._texture.use(POSE_UNIT)
+
+
+class Batch:
+    """Shapes that share their triangles and their shader."""
+
+    def __init__(self, context: moderngl.Context, shape: Shape, pattern: str, rows: list[list[float]]) -> None:
+        self._context, self._shape, self._count = context, shape, len(rows)
+        self._instances = context.buffer(np.array(rows, "f4"))
+        self._geometry: dict[int, tuple[moderngl.Buffer, moderngl.Buffer]] = {}
+        self._arrays: dict[tuple[Program, int], moderngl.VertexArray] = {}
+        self.defines = pattern.upper(), "ROUND" if shape.kind in _ROUND else shape.kind.upper()
+        self.translucent = rows[0][-1] < 1
+        self.two_sided = shape.kind == "mesh"  # files have holes and flipped faces
+
+    def draw(self, program: Program, sides: int) -> None:
+        crowding = max(1.0, self._count / 100) ** 0.4  # a crowd's members are small on the screen
+        sides = max(8, 4 * round(sides / crowding / 4)) if self._shape.kind in _ROUND else 0
+        if sides not in self._geometry:
+            vertices, faces = triangles(self._shape, sides)
+            self._geometry[sides] = (
+                self._context.buffer(vertices.astype("f4")),
+                self._context.buffer(faces.astype("u4")),
+            )
+        if (program, sides) not in self._arrays:
+            vertices, faces = self._geometry[sides]
+            content = [
+                (vertices, "3f 4f", "vertex", "normal_and_end"),
+                (self._instances, "4f 4f 4f 4f/i", "offset_and_body", "turn", "scale_and_stretch", "shape_color"),
+            ]
+            self._arrays[program, sides] = self._context.vertex_array(program.gl, content, faces, skip_errors=True)
+        self._arrays[program, sides].render(instances=self._count)
+
+
+def make_batches(
+    context: moderngl.Context, scene: Scene, extents: Extents, rows: Iterable[int], colliders: bool = False
+) -> list[Batch]:
+    """Batches for the bodies at `rows`: their visible shapes, or else those that collide."""
+    order = np.cumsum(extents.free) - 1
+    groups: dict[tuple[object, ...], list[list[float]]] = defaultdict(list)
+    examples: dict[tuple[object, ...], tuple[Shape, str]] = {}
+    for row in rows:
+        body = scene.bodies[row]
+        for shape in body.shapes:
+            if (shape.collide if colliders else shape.visible) and shape.kind != "plane":
+                color, pattern = _color(body, shape, int(order[row])), _pattern(body, shape)
+                scale, stretch = sizing(shape)
+                key = shape.kind, shape.mesh, pattern, color[3] < 1
+                w, x, y, z = shape.quaternion
+                groups[key].append([*shape.position, row, x, y, z, w, *scale, stretch, *color])
+                examples[key] = shape, pattern
+    return [Batch(context, *examples[key], instances) for key, instances in groups.items()]
+
+
+def draw_lit(
+    context: moderngl.Context, programs: Programs, batches: Iterable[Batch], taps: int, sides: int, **uniforms: Any
+) -> None:
+    ready: set[Program] = set()
+    for batch in batches:
+        program = programs.get("body", "body", f"TAPS {taps}", *batch.defines)
+        if program not in ready:
+            program.set(**uniforms)
+            ready.add(program)
+        (context.disable if batch.two_sided else context.enable)(moderngl.CULL_FACE)
+        batch.draw(program, sides)
+    context.disable(moderngl.CULL_FACE)
+
+
+def _color(body: Body, shape: Shape, order: int) -> Color:
+    if shape.color is not None:
+        return shape.color
+    return SERIES[order % len(SERIES)] if body.free else FIXED if body.fixed else DRIVEN
+
+
+def _pattern(body: Body, shape: Shape) -> str:
+    """Unless the scene chooses: marks on whatever can roll, and a grid on whatever is slid over."""
+    if shape.pattern is not None:
+        return shape.pattern
+    if not shape.collide:
+        return "plain"
+    if shape.kind == "box" and not body.free:
+        return "grid"
+    return "plain" if body.fixed else {"sphere": "checker", "cylinder": "stripes"}.get(shape.kind, "plain")

@@ -1,0 +1,171 @@
+"""The 3D view: its passes, in order."""
+
+import moderngl
+import numpy as np
+
+from ...sim.spatial.rotations import Array
+from ..lab.lab import Lab
+from ..overlays.sketch import Sketch
+from ..view.camera import Camera
+from ..view.scene_bounds import Extents
+from .backdrop import Backdrop
+from .bodies import Batch, PoseTexture, draw_lit, make_batches
+from .offscreen import Offscreen, Rectangle
+from .programs import Programs
+from .quality import Quality
+from .shadows import ShadowMap
+from .strokes import Strokes
+
+SETTLED = 6  # frames without a change, after which the view counts as still
+_CROWD = 100  # bodies; more are taken to fill the view
+_OUTLINE = 1.8  # pixels, each way
+_OWN_COLOR = (0.0, 0.0, 0.0, 0.0)
+
+
+class Renderer:
+    def __init__(self, context: moderngl.Context, programs: Programs) -> None:
+        self._context, self._programs = context, programs
+        self._shadows, self._strokes = ShadowMap(context, programs), Strokes(context, programs)
+        self._extents: Extents | None = None  # what the batches were made for
+        self._batches: dict[str, list[Batch]] = {}
+        self._colliders = False  # whether they hold the collision shapes in place of the visible ones
+        self._selected: int | None = None
+        self._offscreen: Offscreen | None = None
+        self._subject: list[object] = []
+        self._kept: Quality | None = None  # of the offscreen picture, while it still shows the subject
+        self.still_frames = 0  # since the view last changed
+
+    def draw(
+        self,
+        lab: Lab,
+        camera: Camera,
+        sketch: Sketch,
+        target: moderngl.Framebuffer,
+        area: Rectangle,
+        quality: Quality,
+        when_still: Quality,
+    ) -> None:
+        """A view that has stopped changing is drawn once more at `when_still`, and after that only copied."""
+        subject = _subject(lab, camera, sketch, area)
+        self.still_frames += 1
+        if subject != self._subject:
+            self._subject, self._kept, self.still_frames = subject, None, 0
+        quality = when_still if self.still_frames >= SETTLED else quality
+        if self._offscreen and quality is self._kept:
+            self._offscreen.present(target, area)
+            return
+
+        context, extents, poses = self._context, lab.extents, lab.poses()
+        self._update_batches(lab)
+        self._poses.use(poses[0] - camera.pivot, poses[1])
+        context.depth_func = "<="
+        centres = extents.world_centres(*poses)
+        self._shadows.draw(self._batches["solid"], centres - camera.pivot, extents.radii, lab.sun, camera, quality)
+        backdrop = Backdrop(self._programs, lab, camera, poses, self._shadows, quality.shadow_taps)
+
+        size = max(1, round(area[2] * quality.resolution)), max(1, round(area[3] * quality.resolution))
+        samples = min(quality.samples, context.max_samples)
+        direct = samples < 2 and quality.resolution == 1
+        part = _round_bodies(extents, poses, camera, size) if quality.bodies_only and not sketch.ghosts else None
+        if direct or part:
+            target.use()
+            target.viewport = target.scissor = area
+            self._passes(lab, camera, sketch, backdrop, target, quality, bodies=direct)
+        if not direct:
+            left, bottom, *wanted = part or (0, 0, *size)
+            if not self._offscreen or (self._offscreen.size, self._offscreen.samples) != (tuple(wanted), samples):
+                self._offscreen = Offscreen(context, self._programs, (wanted[0], wanted[1]), samples)
+            self._offscreen.begin((-left, -bottom, *size))
+            self._passes(lab, camera, sketch, backdrop, self._offscreen.surface, quality, bodies=True)
+            self._offscreen.finish()
+            self._offscreen.present(target, (area[0] + left, area[1] + bottom, *part[2:]) if part else area)
+        self._kept = None if direct or part else quality
+
+    def _passes(
+        self,
+        lab: Lab,
+        camera: Camera,
+        sketch: Sketch,
+        backdrop: Backdrop,
+        surface: moderngl.Framebuffer,
+        quality: Quality,
+        bodies: bool,
+    ) -> None:
+        context = self._context
+        view = {"projection": camera.matrix, "eye": camera.eye - camera.pivot, "sun": lab.sun, "cell": lab.extents.cell}
+
+        def lit(name: str, tint: tuple[float, ...] = _OWN_COLOR) -> None:
+            if bodies and self._batches[name]:
+                uniforms = view | self._shadows.uniforms | {"tint": tint}
+                draw_lit(context, self._programs, self._batches[name], quality.shadow_taps, quality.sides, **uniforms)
+
+        context.enable_only(moderngl.DEPTH_TEST)
+        lit("solid")
+        backdrop.draw(context, surface)
+        if bodies and self._batches["selected"]:
+            self._outline(self._batches["selected"], lab, camera, quality)
+            lit("selected")
+        lit("translucent")
+        for ghost in sketch.ghosts:
+            self._poses.use(ghost.positions - camera.pivot, ghost.quaternions)
+            context.depth_func = "<"  # a ghost that has not yet parted from its body stays unseen
+            lit("moving", ghost.color)
+        self._strokes.draw(sketch, camera, surface.viewport[3] / camera.size[1])
+        surface.depth_mask = True
+
+    def _update_batches(self, lab: Lab) -> None:
+        scene, extents = lab.scene, lab.extents
+        selected = extents.index.get(lab.selected or "")
+        colliders = "collision" in lab.overlays
+        if colliders != self._colliders:
+            self._extents, self._colliders = None, colliders
+        if extents is not self._extents:
+            fixed = np.array([body.fixed for body in scene.bodies], bool)
+            self._poses = PoseTexture(self._context, len(fixed))
+            still, moving = (
+                make_batches(self._context, scene, extents, np.flatnonzero(rows).tolist(), colliders)
+                for rows in (fixed, ~fixed)
+            )
+            self._batches["moving"] = moving
+            self._batches["solid"] = [batch for batch in moving + still if not batch.translucent]
+            self._batches["translucent"] = [batch for batch in moving + still if batch.translucent]
+        if extents is not self._extents or selected != self._selected:
+            self._batches["selected"] = make_batches(
+                self._context, scene, extents, [] if selected is None else [selected], colliders
+            )
+        self._extents, self._selected = extents, selected
+
+    def _outline(self, batches: list[Batch], lab: Lab, camera: Camera, quality: Quality) -> None:
+        """The selection's silhouette, shifted four ways. Drawing the selection over it leaves a rim."""
+        program = self._programs.get("flat", "flat")
+        program.set(projection=camera.matrix, tint=lab.theme.selection)
+        for x, y in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
+            program.set(shift=(2 * _OUTLINE * x / camera.size[0], 2 * _OUTLINE * y / camera.size[1]))
+            for batch in batches:
+                batch.draw(program, quality.sides)
+
+
+def _round_bodies(
+    extents: Extents, poses: tuple[Array, Array], camera: Camera, size: tuple[int, int]
+) -> Rectangle | None:
+    """A rectangle that holds every body, or None if it would be most of the view. Its size changes in steps."""
+    if len(extents.radii) > _CROWD:
+        return None
+    pixels = camera.project(extents.world_corners(*poses)[extents.radii > 0].reshape(-1, 3))
+    if len(pixels) == 0 or np.isnan(pixels).any():
+        return None
+    low, high = pixels.min(axis=0) - 2 * _OUTLINE, pixels.max(axis=0) + 2 * _OUTLINE
+    (left, top), (right, bottom) = np.clip(np.array([low, high]) * size / camera.size, 0, size).astype(int).tolist()
+    width, height = min(size[0], (right - left) // 32 * 32 + 32), min(size[1], (bottom - top) // 32 * 32 + 32)
+    if width * height > 0.6 * size[0] * size[1]:
+        return None
+    return min(left, size[0] - width), min(size[1] - bottom, size[1] - height), width, height
+
+
+def _subject(lab: Lab, camera: Camera, sketch: Sketch, area: Rectangle) -> list[object]:
+    """All that the picture depends on. The pivot is rounded to a tenth of a pixel, since `follow` never quite stops."""
+    arrays = [*lab.poses(), camera.axes, np.round(10 * camera.pivot / camera.metres_per_pixel)]
+    arrays += [rows for batches in sketch.strokes.values() for rows in batches]
+    arrays += [np.asarray(part) for ghost in sketch.ghosts for part in ghost]
+    arrays.append(np.array("collision" in lab.overlays))
+    return [area, camera.distance, lab.extents, lab.theme_name, lab.selected, *(array.tobytes() for array in arrays)]

@@ -1,0 +1,1 @@
+"""The window, and drawing without one."""

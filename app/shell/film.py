@@ -1,0 +1,51 @@
+"""Runs a scene or a lesson frame by frame, at an exact rate however long each frame takes."""
+
+import math
+import time
+from collections.abc import Iterator
+
+from ...sim.base.errors import SimulationError
+from ..lab.lab import Lab
+from ..lessons.player import Player
+from ..shaker.view import ShakerView
+
+_GLANCE, _WORDS_A_SECOND, _ROW = 2.0, 3.0, 2.0  # how long a video stays where the class would wait for the key
+
+
+def scene_frames(lab: Lab, count: int, rate: int) -> Iterator[float]:
+    """Yields the share done, with the lab at each frame's time. As in `pcmlab run`, `restart_when` has no say."""
+    for frame in range(count):
+        lab.sim.run(max(0.0, frame * lab.playback.speed / rate - lab.sim.time))
+        lab.move_camera(1 / rate if frame else 0)
+        lab.part(ShakerView).follow(lab, wait=True)
+        yield frame / count
+
+
+def lesson_frames(player: Player, rate: int) -> Iterator[float]:
+    """Yields the share done. It presses the key itself, once there has been time to read."""
+    lab, place, waited = player.lab, None, 0
+    lab.playback.budget = 1e9
+    while True:
+        while lab.progress is not None:  # a step has opened another scene
+            time.sleep(0.01)
+        if lab.fault:
+            raise SimulationError(lab.fault)
+        lab.part(ShakerView).follow(lab, wait=True)
+        yield player.index / len(player.lesson.steps)
+        waited = waited + 1 if place == (player.index, player.phase) else 1
+        place = player.index, player.phase
+        if player.waits_for_key and waited >= rate * _reading_time(player):
+            if player.at_end:
+                return
+            player.forward()
+        else:
+            lab.update(1 / rate)
+
+
+def _reading_time(player: Player) -> float:
+    step = player.step
+    if player.phase == "running" and step.timeout < math.inf:
+        return math.inf
+    words = {"asking": f"{step.caption} {step.predict}", "running": step.caption, "showing": step.answer}[player.phase]
+    rows = len(player.rows)
+    return _GLANCE + len(words.split()) / _WORDS_A_SECOND + _ROW * rows if words or rows else 0.0

@@ -1,0 +1,41 @@
+"""Pictures of a lab without a window."""
+
+from functools import partial
+
+from ..export.capture import read_frame
+from ..export.video import Frame
+from ..lab.lab import Lab
+from ..renderer.quality import BEST
+from ..ui import stage
+from ..view.display import picture_scale
+from .canvas import Canvas
+from .gl_context import GraphicsError, open_offscreen
+
+
+class Studio:
+    """Draws any number of pictures of one size. Use it in a `with` block."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.size = size
+        self._context = context = open_offscreen()
+        if max(size) > (largest := context.info["GL_MAX_RENDERBUFFER_SIZE"]):
+            context.release()
+            raise GraphicsError(f"This computer's OpenGL draws at most {largest} pixels each way.")
+        self._target = context.framebuffer(context.renderbuffer(size), context.depth_renderbuffer(size))
+        self._canvas = Canvas(context)
+
+    def __enter__(self) -> "Studio":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._canvas.close()
+        self._context.release()
+
+    def frame(self, lab: Lab) -> Frame:
+        scale = picture_scale(self.size, lab.presenting)
+        whole = 0.0, 0.0, self.size[0] / scale, self.size[1] / scale
+        with self._context:
+            staged = partial(stage.draw, area=whole)
+            for _ in range(2 if lab.lesson and lab.lesson.step.plots else 1):  # a plot fits its axes a frame late
+                self._canvas.draw(lab, self._target, self.size, scale, (BEST, BEST), interface=staged)
+            return read_frame(self._target, self.size)

@@ -1,0 +1,128 @@
+"""The window and its loop."""
+
+import time
+
+from ...sim.base.text import printable
+from ...sim.base.user_dirs import config_folder
+from ..documents.autosave import Recovery
+from ..documents.settings import Settings
+from ..lab.lab import Lab
+from ..renderer.quality import BEST, LEVELS, AutomaticQuality
+from ..view.display import Screen
+from ..view.theme import THEMES
+from .gl_context import open_window
+
+SIZE = 1280, 720
+_FRAME = 1 / 60  # s; no faster than this, even where the driver does not wait for the display
+_COMPILING_FRAME = 1 / 8  # leaves the cores to the compiler
+_UPDATING = 0.008  # s of a frame's physics that the picture's quality makes room for; a heavier scene just slows down
+_LONGEST = 0.25  # s of frame time; a longer stall is not made up
+_LINGER = 0.9  # s of drawing after the last input, for tooltips and queued events
+_HEARTBEAT = 0.8  # s between frames while idle, which shows whatever changed without input
+_NAP = 0.03  # s between looks at the event queue while idle
+
+
+class Window:
+    def __init__(self, lab: Lab) -> None:
+        self.lab = lab
+        self._settings = settings = Settings.read(config_folder())
+        lab.theme_name = settings.theme if settings.theme in THEMES else lab.theme_name
+        lab.quality = next((level.name for level in LEVELS if level.name == settings.quality), lab.quality)
+        lab.panels, lab.history.memory = settings.panels | lab.panels, settings.history_megabytes * 1_000_000
+        if settings.trouble:
+            lab.say(settings.trouble, "warning")
+        self.native, self._context = open_window(*(settings.window or SIZE))
+        self._context.screen.clear(*lab.theme.panel)
+        self.native.flip()
+        from ..ui.input_bridge import InputBridge
+        from ..ui.layout import draw_interface, load_layout
+        from .canvas import Canvas  # these need ImGui and a display, so the window is on the screen before them
+
+        self._screen = Screen(self.native, enlarge=not settings.window)
+        self.canvas, self._interface = Canvas(self._context), draw_interface
+        load_layout(settings)
+        self._recovery = Recovery(config_folder())
+        lab.document.attach(settings, self._recovery)
+        self._input = InputBridge(self.native)
+        self.native.push_handlers(self._input)
+        self.native.push_handlers(on_close=self._ask_to_close, on_file_drop=self._open_dropped)
+        self.automatic = AutomaticQuality(self._context.info["GL_RENDERER"])
+        self._last_turn = self._last_frame = self._busy_until = time.perf_counter()
+
+    def run(self) -> None:
+        """Returns when the user closes the window."""
+        try:
+            self.lab.progress = 0.0, ""
+            self._draw(_FRAME)  # before any compiler competes for the cores
+            self.lab.prepare_in_background()
+            while not self.lab.closing:
+                self.turn()
+        finally:
+            self.lab.capture.close()
+            self._remember()
+            self.lab.history.close()
+            self.canvas.close()
+            self.native.close()
+
+    def _remember(self) -> None:
+        """Unless the user has closed the window, and so decided about unsaved edits, those are kept for next time."""
+        from ..ui.layout import keep_layout
+
+        lab, settings = self.lab, self._settings
+        if lab.closing:
+            self._recovery.forget()
+        else:
+            lab.document.keep_for_recovery()
+        self._recovery.close()
+        settings.theme, settings.quality, settings.window = lab.theme_name, lab.quality, [*self._screen.windowed_size]
+        keep_layout(lab, settings)
+        settings.write()
+
+    def turn(self) -> None:
+        """One turn of the loop: events, then time, then a frame unless the window is idle."""
+        lab, began = self.lab, time.perf_counter()
+        seconds, self._last_turn = min(began - self._last_turn, _LONGEST), began
+        self.native.dispatch_events()
+        lab.update(seconds)
+        changing = not lab.playback.paused or lab.progress is not None or self.canvas.renderer.still_frames == 0
+        changing |= lab.capture.wants_video or bool(lab.lesson and not lab.lesson.waits_for_key)
+        if changing or lab.timeline.goal is not None or self._input.touched or self._input.holding:
+            self._input.touched, self._busy_until = False, began + _LINGER
+        if began < self._busy_until or began - self._last_frame > _HEARTBEAT:
+            self._draw(seconds, min(time.perf_counter() - began, _UPDATING))
+            self._last_frame = began
+        pace = _COMPILING_FRAME if lab.progress and lab.progress[1] else _FRAME if began < self._busy_until else _NAP
+        time.sleep(max(0.0, began + pace - time.perf_counter()))
+
+    def _draw(self, seconds: float, spent: float = 0.0) -> None:
+        self._screen.fill(self.lab.presenting)
+        lab, size, began = self.lab, self.native.get_framebuffer_size(), time.perf_counter()
+        if min(size) < 1:
+            return
+        caption = f"{lab.scene.title or lab.sim.project.scene_file.stem}{' *' if lab.document.unsaved else ''} - pcmlab"
+        if (caption := printable(caption)) != self.native.caption:
+            self.native.set_caption(caption)
+        chosen = next((level for level in LEVELS if level.name == lab.quality), None)
+        moving = chosen or self.automatic.quality
+        if lab.capture.wants_picture:
+            chosen = moving = BEST
+        still = chosen or (
+            BEST if lab.playback.paused or (lab.progress and lab.progress[1]) else moving
+        )  # no hiccups in slow motion
+        scale = self._screen.scale(lab.presenting) * lab.text_zoom
+        self.canvas.draw(lab, self._context.screen, size, scale, (moving, still), seconds, self._interface)
+        lab.capture.serve(lab, self._context.screen, size, began)
+        self.native.flip()
+        if not chosen and lab.progress is None and self.canvas.renderer.still_frames == 0:
+            self.automatic.record(spent + time.perf_counter() - began)
+
+    def _ask_to_close(self) -> bool:
+        self.lab.document.quit()
+        self._input.touched = True
+        return True  # handled, so that pyglet leaves the window open until the loop ends
+
+    def _open_dropped(self, x: int, y: int, paths: list[str]) -> None:
+        """Of several files, the scene is the one to open."""
+        if paths and not self.lab.document.dialogs:
+            self.lab.document.open(max(paths, key=lambda path: path.lower().endswith(".toml")))
+        self._input.touched = True

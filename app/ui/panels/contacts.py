@@ -1,0 +1,125 @@
+"""The contact types with their sliders, the contacts that exist now, and the event log."""
+
+import math
+from collections.abc import Iterator
+
+from imgui_bundle import imgui
+
+from ...lab.lab import Lab
+from ..widgets import heading, literal, text, tooltip
+from .limit_curve import Watched
+from .parameter_rows import parameter_rows
+
+_LISTED = 200  # live contacts
+_SHOWN = 5  # rows of them, before the table scrolls
+
+
+def draw(lab: Lab) -> None:
+    _types(lab)
+    _live_contacts(lab)
+    _events(lab)
+
+
+def _types(lab: Lab) -> None:
+    rules = lab.sim.project.rules
+    for index, kind in [*enumerate(rules.types)][1:]:
+        text(kind.name, bold=True)
+        imgui.same_line()
+        text(kind.model.__name__, lab.theme.accent)
+        tooltip((kind.model.__doc__ or "").strip().split("\n\n")[0])
+        pairs = [f"{_few(rule.left)} on {_few(rule.right)}" for rule in rules.rules if rule.type == index]
+        used_by = ", ".join(pairs[:3]) + ("…" if len(pairs) > 3 else "") or "no rule uses it"
+        imgui.same_line()
+        if imgui.calc_text_size(used_by).x > imgui.get_content_region_avail().x:
+            imgui.new_line()
+        text(used_by, lab.theme.muted, wrap=True)
+        tooltip("\n".join(pairs))
+        parameter_rows(lab, kind)
+        imgui.spacing()
+    text("DefaultContact", bold=True)
+    tooltip("Rigid contact with Coulomb friction. Friction and restitution belong to the surfaces, in the Scene panel.")
+    imgui.same_line()
+    text("every other pair" if len(rules.types) > 1 else "every pair", lab.theme.muted)
+
+
+def _few(names: frozenset[str]) -> str:
+    return min(names) + (f" and {len(names) - 1} more" if len(names) > 1 else "")
+
+
+def _live_contacts(lab: Lab) -> None:
+    count = lab.sim.view.contact_count
+    heading(f"Live contacts ({count})" if count <= _LISTED else f"Live contacts (first {_LISTED} of {count})")
+    columns = {"Pair": 0.0, "Type": 5.4, "Angle": 2.4, "Force": 3.8}
+    rows = _rows("live", columns, min(count, _LISTED), (_SHOWN + 1) * _row_height())
+    contacts = []
+    for row in rows:
+        if row >= len(contacts):  # only as many as are scrolled into view
+            contacts = lab.sim.view.contacts(row + 2 * _SHOWN)
+        contact = contacts[row]
+        imgui.table_next_column()
+        label = f"{literal(contact.a)} · {literal(contact.b)}##{row}"
+        if imgui.selectable(label, lab.selected == contact.a, imgui.SelectableFlags_.span_all_columns.value)[0]:
+            lab.part(Watched).choose(lab, contact)
+        tooltip(
+            f"{contact.a} on {contact.b}: {contact.contact}, {'holding' if contact.held else 'touching'}\n"
+            f"age {contact.age:.3f} s, angle {contact.angle:.3f} rad, overlap {contact.depth * 1e6:.2g} µm"
+        )
+        imgui.table_next_column()
+        text(
+            contact.contact.removesuffix("Contact") or contact.contact,
+            lab.theme.good if contact.held else lab.theme.muted,
+        )
+        imgui.table_next_column()
+        text(
+            f"{math.degrees(contact.angle):.0f}°" if contact.held and (contact.limit or contact.pin is not None) else ""
+        )
+        imgui.table_next_column()
+        force = math.hypot(*contact.force)
+        text(
+            f"{force:.3g} N"
+            if 0.01 <= force < 999
+            else f"{force * 1e3:.2f} mN"
+            if force < 1
+            else f"{force / 1e3:.3g} kN"
+        )
+
+
+def _events(lab: Lab) -> None:
+    heading("Events")
+    log = lab.log.rows
+    columns = {"Time": 3.7, "Event": 4.0, "Pair": 0.0, "Angle": 2.8}
+    for index in _rows("events", columns, len(log), max(imgui.get_content_region_avail().y, 5 * _row_height())):
+        row = log[-1 - index]
+        event = row.event
+        imgui.table_next_column()
+        text(f"{row.began:.3f}", lab.theme.muted)
+        imgui.table_next_column()
+        text(event.kind, lab.theme.good if event.kind == "attach" else lab.theme.warning)
+        imgui.table_next_column()
+        text((f"{row.count}× " if row.count > 1 else "") + f"{event.a} · {event.b}")
+        folded = f"\nthe last of {row.count} events since {row.began:.3f} s" if row.count > 1 else ""
+        tooltip(f"{event.contact}: {event.kind} at {event.time:.3f} s and {event.angle:.4f} rad{folded}")
+        imgui.table_next_column()
+        text(f"{math.degrees(event.angle):.0f}°")
+
+
+def _row_height() -> float:
+    return imgui.get_text_line_height() + 2 * imgui.get_style().cell_padding.y
+
+
+def _rows(name: str, columns: dict[str, float], count: int, height: float) -> Iterator[int]:
+    """A scrolling table; starts and yields each row that is in view. Widths are in font sizes, and 0 takes the rest."""
+    if not imgui.begin_table(name, len(columns), imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg, (0, height)):
+        return
+    for title, width in columns.items():
+        sizing = imgui.TableColumnFlags_.width_fixed if width else imgui.TableColumnFlags_.width_stretch
+        imgui.table_setup_column(title, sizing, width * imgui.get_font_size())
+    imgui.table_setup_scroll_freeze(0, 1)
+    imgui.table_headers_row()
+    clipper = imgui.ListClipper()
+    clipper.begin(count, _row_height())
+    while clipper.step():
+        for row in range(clipper.display_start, clipper.display_end):
+            imgui.table_next_row()
+            yield row
+    imgui.end_table()

@@ -1,0 +1,117 @@
+"""The limit curve of one contact, as shear against pull, with its live load moving inside."""
+
+import math
+from collections import deque
+from typing import TYPE_CHECKING
+
+import numpy as np
+from imgui_bundle import imgui
+
+from ....sim.base.errors import InputError, SimulationError
+from ....sim.models.builtin import DefaultContact, FrictionContact, GenericAContact, GenericBContact, NoContact
+from ...lab.lab import Lab
+from ..widgets import literal, text, tooltip
+from .limit_plot import LimitPlot
+
+if TYPE_CHECKING:
+    from ....sim.api.contact import Contact
+
+_SEARCHED = 60  # contacts
+_SEARCH_FRAMES = 10  # between searches, while there is no contact to show
+_TRAIL = 90  # frames
+
+
+def is_useful(lab: Lab) -> bool:
+    """Whether a model holds by load, or may."""
+    plain = (DefaultContact, NoContact, FrictionContact, GenericAContact, GenericBContact)
+    return any(kind.model not in plain for kind in lab.sim.project.rules.types)
+
+
+class Watched:
+    """The pair that the panel follows, and what it last saw of it. Use it through `lab.part`."""
+
+    def __init__(self) -> None:
+        self.pair: tuple[str, str] | None = None
+        self.chosen = False  # by the user, so it stays when its bodies part
+        self.selected: str | None = None
+        self.title, self.curve = "", np.empty((0, 2))
+        self.trail: deque[tuple[float, float]] = deque(maxlen=_TRAIL)
+        self.moment: tuple[int, int] | None = None
+        self.plot = LimitPlot()
+
+    def choose(self, lab: Lab, contact: "Contact") -> None:
+        lab.selected = contact.a
+        self._follow(contact)
+        self.chosen, self.selected = True, contact.a
+
+    def _follow(self, contact: "Contact") -> None:
+        if self.pair != (contact.a, contact.b):
+            self.pair, self.plot = (contact.a, contact.b), LimitPlot()
+            self.trail.clear()
+
+    def update(self, lab: Lab) -> "Contact | None":
+        """Without a choice it takes a contact of the selected body, or else one that holds and has a limit."""
+        sim, body = lab.sim, lab.selected if lab.selected in lab.sim.bodies else None
+        if self.pair and not all(name in sim.bodies for name in self.pair):
+            self.pair = None
+        contact = sim.contact(*self.pair) if self.pair else None
+        moved = body != self.selected
+        self.chosen, self.selected = self.chosen and not moved, body
+        idle = not self.chosen and not (contact and contact.held) and imgui.get_frame_count() % _SEARCH_FRAMES == 0
+        if moved or idle:
+            near = sim.view.contacts(None if moved and body else _SEARCHED)
+            near = [each for each in near if body in (None, each.a, each.b)][:_SEARCHED]
+            best = max(near, key=_interest, default=None)
+            stays = self.pair is not None and body in (None, *self.pair)
+            if best and not (stays and _interest(best) <= (_interest(contact) if contact else (True, False))):
+                self._follow(contact := best)
+        if contact:
+            self.title, self.curve = f"{contact.a} · {contact.b}   {contact.contact}", contact.limit_curve
+            if self.moment != (sim.restarts, sim.steps):
+                if self.moment and self.moment[0] != sim.restarts:
+                    self.trail.clear()
+                self.moment = sim.restarts, sim.steps
+            elif self.trail:
+                self.trail.pop()
+            self.trail.append(tuple(contact.load.tolist()))
+        return contact
+
+
+def _interest(contact: "Contact") -> tuple[bool, bool]:
+    limited = len(contact.limit_curve) > 0
+    return limited and contact.contact != "DefaultContact", limited and contact.held
+
+
+def draw(lab: Lab) -> None:
+    watched, theme = lab.part(Watched), lab.theme
+    try:
+        contact = watched.update(lab)
+    except (InputError, SimulationError) as error:  # in a user's limit_curve; the run itself is sound
+        text(str(error), theme.error, wrap=True)
+        return
+    imgui.set_next_item_width(-1)
+    if imgui.begin_combo("##limit pair", watched.title if watched.pair else "Choose a contact"):
+        for row, each in enumerate(lab.sim.view.contacts(_SEARCHED)):
+            label = literal(f"{each.a} · {each.b}   {each.contact}")
+            if imgui.selectable(f"{label}##{row}", (each.a, each.b) == watched.pair)[0]:
+                watched.choose(lab, each)
+        imgui.end_combo()
+    if not watched.pair:
+        text("Once two bodies touch, this shows how near they are to slipping or letting go.", theme.muted, True)
+        return
+    caption = _caption(*watched.trail[-1]) if contact and watched.trail else ["not touching"]
+    if not len(watched.curve):
+        caption.append("no limit")
+    color = theme.muted if not contact else theme.good if contact.held else theme.accent
+    watched.plot.draw(watched.curve, list(watched.trail), caption, color, theme)
+    tooltip(
+        "The contact bears any load in the shaded part. Shear is along A's +Y where that matters, and a push is a "
+        "negative pull.\nThe load's angle out of the surface is what CriticalAngle and LoadAngle limit. "
+        "It is not Angle, which is how far a body has turned."
+    )
+
+
+def _caption(shear: float, pull: float) -> list[str]:
+    shear, pull = (0.0 if abs(part) < 1e-4 * math.hypot(shear, pull) + 1e-7 else part for part in (shear, pull))
+    lines = [f"shear {shear:.3g} N", f"pull {pull:.3g} N" if pull >= 0 else f"push {-pull:.3g} N"]
+    return lines + ([f"load at {math.degrees(math.atan2(pull, shear)):.0f}°"] if pull > 0 and shear > 0 else [])

@@ -1,0 +1,99 @@
+"""The navigator: which node to hold and how, its easing, and a line for typed messages."""
+
+import math
+
+from imgui_bundle import imgui
+
+from ...lab.lab import Lab
+from ...lab.presenting import save_viewpoint
+from ...navigator.messages import SIGNATURES
+from ...navigator.nodes import node_names
+from ..widgets import literal, slider, text, tooltip
+
+_MODES = {
+    "grab": "Ride with it from here, turning as it turns (G)",
+    "teleport": "Jump to it and stay there (T)",
+    "move": "Fly to it, slowing near the end (M)",
+    "follow": "Keep pace with it, ignoring its turning (F)",
+}
+_SETTINGS = (  # message, attribute, unit, slider's range, meaning
+    ("speed", "speed", "m/s", 0.01, 10, "Of Move, and of your own travel"),
+    ("rotSpeed", "rot_speed", "°/s", 1, 360, "Of Move's turning, and of your own"),
+    ("distanceEasin", "distance_easin", "m", 0, 3, "Move slows inside this distance"),
+    ("headingEasin", "heading_easin", "°", 0, 90, "Turning slows inside this gap"),
+    ("headingDistance", "heading_distance", "m", 0, 10, "Move starts to turn inside this distance"),
+)
+
+
+class _Draft:
+    text = ""
+
+
+def draw(lab: Lab) -> None:
+    navigator = lab.navigator
+    imgui.set_next_item_width(9 * imgui.get_font_size())
+    if imgui.begin_combo("##node", literal(lab.selected or "Click a body")):
+        for name in node_names(lab.sim):
+            if imgui.selectable(literal(name), name == lab.selected)[0]:
+                lab.selected = name
+        imgui.end_combo()
+    tooltip("The body or viewpoint that the buttons below act on")
+    imgui.same_line()
+    last = navigator.events[-1] if navigator.events else None
+    state = "arrived at" if last and last.kind == "arrived" else f"{navigator.mode}:"
+    text(
+        f"{state} {navigator.node}" if navigator.node else "free", lab.theme.good if navigator.node else lab.theme.muted
+    )
+    x, y, z = navigator.position
+    recent = "".join(f"\n{event.kind} {event.node}" for event in navigator.events[-5:])
+    tooltip(f"At ({x:.3f}, {y:.3f}, {z:.3f}) m, heading {navigator.heading:.1f}°{recent}")
+
+    width = (imgui.get_content_region_avail().x - 4 * imgui.get_style().item_spacing.x) / 5
+    for mode, tip in _MODES.items():
+        active = navigator.node is not None and navigator.mode == mode
+        look = imgui.get_style_color_vec4(imgui.Col_.button_active if active else imgui.Col_.button)
+        imgui.push_style_color(imgui.Col_.button, look)
+        if imgui.button(mode.title(), (width * (1.2 if mode == "teleport" else 0.95), 0)):
+            lab.grab_selected(mode)
+        imgui.pop_style_color()
+        tooltip(tip)
+        imgui.same_line()
+    if imgui.button("Drop", (-1, 0)):
+        lab.navigate("drop")
+    tooltip("Let go; the view stays where it is (X)")
+
+    size = imgui.get_font_size()
+    draft, hint = lab.part(_Draft), "Message: grab(NAME move)"
+    imgui.set_next_item_width(-9.2 * size)
+    _, draft.text = imgui.input_text_with_hint("##message", hint, draft.text)
+    entered = imgui.is_key_pressed(imgui.Key.enter) or imgui.is_key_pressed(imgui.Key.keypad_enter)
+    if imgui.is_item_deactivated() and entered and draft.text and lab.navigate(draft.text):
+        draft.text, lab.notice = "", None
+    tooltip(", ".join(SIGNATURES))
+    imgui.same_line()
+    if imgui.button("Rings", (3.4 * size, 0)):
+        lab.overlays ^= {"navigator"}
+    tooltip("Show the viewpoints, and the easing and heading distances round the node (N)")
+    imgui.same_line()
+    if imgui.button("Keep view", (-1, 0)):
+        save_viewpoint(lab)
+    tooltip("Add this view to the scene as a viewpoint (V)")
+    _settings(lab)
+
+
+def _settings(lab: Lab) -> None:
+    width = (imgui.get_content_region_avail().x - imgui.get_style().item_spacing.x) / 2
+    for place, (message, attribute, unit, low, high, meaning) in enumerate(_SETTINGS):
+        value = getattr(lab.navigator, attribute)
+        imgui.set_next_item_width(width)
+        shown = f"{message} {value:.3g} {unit}".replace(" °", "°")
+        changed, root = slider(message, math.sqrt(value), math.sqrt(low), math.sqrt(high), shown)
+        tooltip(f"{meaning} ({unit})")
+        if changed:
+            lab.navigate(f"{message}({root**2:.2g})")
+        if place % 2 == 0:
+            imgui.same_line()
+    changed, override = imgui.checkbox("override", lab.navigator.override)
+    tooltip("While a node is held, ignore your own travel. Looking round always works.")
+    if changed:
+        lab.navigate(f"override({override})")

@@ -1,0 +1,267 @@
+"""Sets up a sweep over one or two values, and shows it as a curve or a heat map that can be clicked."""
+
+import math
+
+import numpy as np
+from imgui_bundle import ImVec2, ImVec4, imgui, implot
+
+from ....sim.base.errors import InputError
+from ....sim.expressions.parser import evaluate
+from ....sim.spatial.rotations import Array
+from ....sim.sweep.grid import Point
+from ....sim.sweep.measures import OF_THE_RUN, SUMMARIES
+from ...export.sweep_chart import labelled, results
+from ...lab.lab import Lab
+from ...lab.sweep_runner import BackgroundSweep, Range, Sweeping
+from ...view.theme import FIXED, ORANGE, WHITE, faded
+from ..plotting import X, Y, small_plot
+from ..style import packed
+from ..widgets import Tunables, entry, literal, text, tooltip, typed_angle
+
+_LABEL = 4.4  # font sizes
+_SHADES = 62  # of the heat map, after one for a run to come and one for a run without a value
+_LISTED = 40  # bodies in the list of measures
+
+
+class _Chart:
+    """The results as arrays, made again when a row comes in."""
+
+    def __init__(self) -> None:
+        self._made_from: tuple[object, int] = None, 0
+
+    def read(self, sweep: BackgroundSweep) -> tuple[Array, Array]:
+        """The values, and whether each run has ended."""
+        if self._made_from != (sweep, len(sweep.rows)):
+            rows = sweep.rows.copy()
+            self._made_from = sweep, len(rows)
+            ended = {point: row._replace(values=(1,)) for point, row in rows.items()}
+            self._arrays = results(sweep.job, rows, 0), np.nan_to_num(results(sweep.job, ended, 0))
+        return self._arrays
+
+
+def draw(lab: Lab) -> None:
+    state = lab.part(Sweeping)
+    if not state.ranges:
+        state.suggest(lab)
+    _range(lab, state, 0)
+    _range(lab, state, 1)
+    _measure(lab, state)
+    _progress(lab, state)
+    if not (sweep := state.sweep):
+        text("Each run starts from the beginning, with your edits. Click a result to play it.", lab.theme.muted, True)
+    elif sweep.error:
+        text(sweep.error, lab.theme.error, wrap=True)
+    elif point := (_curve if len(sweep.scales) == 1 else _heat_map)(lab, sweep):
+        state.play(lab, point)
+
+
+def _label(words: str) -> None:
+    imgui.align_text_to_frame_padding()
+    text(words)
+    imgui.same_line(imgui.get_style().window_padding.x + _LABEL * imgui.get_font_size())
+
+
+def _number(lab: Lab, name: str, value: float, width: float, unit: str = "") -> float:
+    """A field. An angle is typed in degrees, unless it has a unit."""
+    imgui.set_next_item_width(width * imgui.get_font_size())
+    typed = entry(name, f"{math.degrees(value):.5g}°" if unit == "rad" else f"{value:.5g}")
+    try:
+        if typed is not None:
+            return evaluate(typed_angle(typed) if unit == "rad" else typed)
+    except InputError as error:
+        lab.say(error.cause, "error")
+    return value
+
+
+def _range(lab: Lab, state: Sweeping, index: int) -> None:
+    present = state.ranges[index] if index < len(state.ranges) else None
+    _label("and" if index else "Vary")
+    imgui.set_next_item_width(-1)
+    large = imgui.ComboFlags_.height_large.value
+    if imgui.begin_combo(f"##sweep path {index}", literal(present.path) if present else "nothing else", large):
+        if index and imgui.selectable("nothing else", present is None)[0]:
+            del state.ranges[1:]
+        for tunable in (row for rows in lab.part(Tunables).groups(lab).values() for row in rows):
+            if imgui.selectable(f"{literal(tunable.path)}##vary", bool(present and present.path == tunable.path))[0]:
+                state.ranges[index : index + 1] = [Range.around(tunable, 7 if index else 13)]
+        imgui.end_combo()
+    if present:
+        _label("   from")
+        present.low = _number(lab, f"sweep low {index}", present.low, 4.2, present.unit)
+        imgui.same_line()
+        text("to")
+        imgui.same_line()
+        present.high = _number(lab, f"sweep high {index}", present.high, 4.2, present.unit)
+        imgui.same_line()
+        text("in")
+        imgui.same_line()
+        present.count = round(min(max(_number(lab, f"sweep count {index}", present.count, 2.6), 2), 1001 - 900 * index))
+        imgui.same_line()
+        text("runs")
+
+
+def _measure(lab: Lab, state: Sweeping) -> None:
+    _label("Measure")
+    imgui.set_next_item_width(-imgui.get_frame_height() - 1)
+    state.measure = entry("sweep measure", state.measure) or state.measure
+    imgui.same_line(0, 0)
+    flags = imgui.ComboFlags_.no_preview | imgui.ComboFlags_.popup_align_left | imgui.ComboFlags_.height_large
+    if imgui.begin_combo("##sweep measures", "", flags):
+        names = sorted(
+            (body.name for body in lab.scene.bodies if not body.fixed), key=lambda name: name != lab.selected
+        )
+        subjects = {name: [f"{name}.{axis}" for axis in "xyz"] for name in names[:_LISTED]}
+        subjects |= {name: [f"series.{name}"] for name in lab.sim.series}
+        for name in OF_THE_RUN:
+            if imgui.selectable(name, name == state.measure)[0]:
+                state.measure = name
+        for subject, stems in subjects.items():
+            if imgui.begin_menu(literal(subject)):
+                for name in (stem + end for stem in stems for end in ("", *(f".{each}" for each in SUMMARIES))):
+                    if imgui.menu_item(literal(name), "", name == state.measure)[0]:
+                        state.measure = name
+                imgui.end_menu()
+        imgui.end_combo()
+
+
+def _progress(lab: Lab, state: Sweeping) -> None:
+    _label("   after")
+    state.seconds = min(max(_number(lab, "sweep time", state.seconds, 3.0), 0.0), 1e9)
+    imgui.same_line()
+    text("s")
+    imgui.same_line()
+    sweep, width = state.sweep, 4.4 * imgui.get_font_size()
+    if sweep and sweep.running:
+        if imgui.button("Cancel###sweep", (width, 0)):
+            sweep.cancel()
+    elif imgui.button("Sweep###sweep", (width, 0)):
+        state.start(lab)
+    if sweep:
+        imgui.same_line()
+        imgui.push_style_color(imgui.Col_.plot_histogram, packed(faded(lab.theme.accent, 0.35)))
+        imgui.progress_bar(len(sweep.rows) / sweep.total, (-1, 0), f"{len(sweep.rows)} of {sweep.total}")
+        imgui.pop_style_color()
+
+
+def _present(lab: Lab, sweep: BackgroundSweep) -> list[float]:
+    """Where the scene's present values lie on the plot."""
+    places = []
+    for axis, scale in zip(sweep.job.axes, sweep.scales, strict=True):
+        try:
+            value = float(lab.sim.get(axis.path))
+        except (ValueError, TypeError):
+            value = math.nan
+        places.append(math.degrees(value) if scale.label.endswith("(°)") else value)
+    return places
+
+
+def _hovered(sweep: BackgroundSweep) -> tuple[int, ...] | None:
+    """The run nearest to the mouse."""
+    if not implot.is_plot_hovered():
+        return None
+    mouse = implot.get_plot_mouse_pos()
+    return tuple(
+        int(abs(scale.values - at).argmin()) for scale, at in zip(sweep.scales, (mouse.x, mouse.y), strict=False)
+    )
+
+
+def _pick(sweep: BackgroundSweep, place: tuple[int, ...]) -> Point | None:
+    """Describes a run in a tooltip, and gives its point if it is clicked."""
+    point = tuple(axis.values[index] for axis, index in zip(sweep.job.axes, place, strict=True))
+    lines = [f"{scale.label} = {scale.values[index]:.5g}" for scale, index in zip(sweep.scales, place, strict=True)]
+    row, measure = sweep.rows.get(point), sweep.job.measures[0]
+    value = "not run yet" if row is None else "none" if row.values[0] is None else f"{row.values[0]:.5g} {measure.unit}"
+    lines.append(f"Failed: {row.error}" if row and row.error else f"{measure.name}: {value}")
+    if imgui.begin_tooltip():
+        imgui.push_text_wrap_pos(28 * imgui.get_font_size())
+        imgui.text_unformatted("\n".join([*lines, "Click to play this run"]))
+        imgui.pop_text_wrap_pos()
+        imgui.end_tooltip()
+    return point if imgui.is_mouse_clicked(imgui.MouseButton_.left) else None
+
+
+def _edges(values: Array) -> tuple[float, float]:
+    half = (values[-1] - values[0]) / max(1, len(values) - 1) / 2
+    return float(values[0] - half), float(values[-1] + half)
+
+
+def _curve(lab: Lab, sweep: BackgroundSweep) -> Point | None:
+    (values, ended), (scale,), measure = lab.part(_Chart).read(sweep), sweep.scales, sweep.job.measures[0]
+    known = np.isfinite(values)
+    low, high = (float(values[known].min()), float(values[known].max())) if known.any() else (0.0, 1.0)
+    margin, clicked = 0.1 * (high - low) or 0.1 * abs(high) or 1.0, None
+    with small_plot("sweep curve", (-1, -1), lab.theme, implot.Flags_.no_legend) as shown:
+        if not shown:
+            return None
+        implot.setup_axes(literal(scale.label), literal(labelled(measure.name, measure.unit)))
+        left, right = sorted(_edges(scale.values))
+        implot.setup_axis_limits(X, left, right, implot.Cond_.always)
+        implot.setup_axis_limits(Y, low - margin, high + margin, implot.Cond_.always)
+        implot.plot_inf_lines("now", np.array(_present(lab, sweep)), implot.Spec(line_color=ImVec4(*ORANGE)))
+        line = implot.Spec(line_color=ImVec4(*lab.theme.accent), line_weight=2, marker=implot.Marker_.circle)
+        line.marker_size = 3 if len(values) < 60 else 1
+        implot.plot_line("runs", scale.values[known], values[known], line)
+        empty = scale.values[~known & (ended > 0)]
+        cross = implot.Spec(line_color=ImVec4(*lab.theme.error), marker=implot.Marker_.cross)
+        implot.plot_scatter("no value", empty, np.full(len(empty), low - margin / 2), cross)
+        if place := _hovered(sweep):
+            centre = implot.plot_to_pixels(scale.values[place], values[place] if known[place] else low - margin / 2)
+            implot.get_plot_draw_list().add_circle(centre, 7, packed(lab.theme.text), 20, 2)
+            clicked = _pick(sweep, place)
+    return clicked
+
+
+def _shades(lab: Lab) -> int:
+    name = f"sweep {lab.theme_name}"
+    if implot.get_colormap_index(name) < 0:
+        ramp = (implot.sample_colormap(index / (_SHADES - 1), implot.Colormap_.viridis) for index in range(_SHADES))
+        colors = [lab.theme.panel, FIXED, *((c.x, c.y, c.z, c.w) for c in ramp)]
+        implot.add_colormap(name, np.array(colors, np.float32), True)
+    return implot.get_colormap_index(name)
+
+
+def _heat_map(lab: Lab, sweep: BackgroundSweep) -> Point | None:
+    (values, ended), (across, up), measure = lab.part(_Chart).read(sweep), sweep.scales, sweep.job.measures[0]
+    known, clicked = np.isfinite(values), None
+    low, high = (float(values[known].min()), float(values[known].max())) if known.any() else (0.0, 1.0)
+    high = high if high > low else low + max(1.0, abs(low))
+    shades = np.where(known, 2 + (_SHADES - 1) * (values - low) / (high - low), ended) + 0.5
+    (left, right), (bottom, top) = _edges(across.values), _edges(up.values)
+    implot.push_colormap(_shades(lab))
+    with small_plot("sweep map", (-1, -2.2 * imgui.get_font_size()), lab.theme, implot.Flags_.no_legend) as shown:
+        if shown:
+            bare = implot.AxisFlags_.no_grid_lines
+            implot.setup_axes(literal(across.label), literal(up.label), bare, bare)
+            implot.setup_axis_limits(X, min(left, right), max(left, right), implot.Cond_.always)
+            implot.setup_axis_limits(Y, min(bottom, top), max(bottom, top), implot.Cond_.always)
+            cells = np.ascontiguousarray(shades.T[::-1])
+            implot.plot_heatmap("runs", cells, 0, _SHADES + 2, "", implot.Point(left, bottom), implot.Point(right, top))
+            canvas, (x, y) = implot.get_plot_draw_list(), _present(lab, sweep)
+            implot.push_plot_clip_rect()
+            if math.isfinite(x + y):
+                canvas.add_circle_filled(implot.plot_to_pixels(x, y), 5.5, 0xFF000000)
+                canvas.add_circle_filled(implot.plot_to_pixels(x, y), 4, packed(ORANGE))
+            if place := _hovered(sweep):
+                centre = implot.plot_to_pixels(across.values[place[0]], up.values[place[1]])
+                canvas.add_circle(centre, 8, packed(WHITE), 20, 2)
+            implot.pop_plot_clip_rect()
+            clicked = _pick(sweep, place) if place else None
+    implot.pop_colormap()
+    _key(lab, labelled(measure.name, measure.unit), low, high)
+    return clicked
+
+
+def _key(lab: Lab, title: str, low: float, high: float) -> None:
+    imgui.push_font(None, 13)
+    text(f"{title}:  {low:.3g}")
+    imgui.same_line()
+    corner, width, height = imgui.get_cursor_screen_pos(), 6 * imgui.get_font_size(), imgui.get_font_size()
+    for index in range(20):
+        color = imgui.get_color_u32(implot.sample_colormap(index / 19, implot.Colormap_.viridis))
+        ends = (ImVec2(corner.x + width * (index + end) / 20, corner.y + height * end) for end in (0, 1))
+        imgui.get_window_draw_list().add_rect_filled(next(ends), next(ends), color)
+    imgui.dummy((width, height))
+    tooltip("Grey: the run failed, or has no value")
+    imgui.same_line()
+    text(f"{high:.3g}")
+    imgui.pop_font()

@@ -1,0 +1,1 @@
+"""The camera, and how a scene looks from it. Nothing here imports GL."""

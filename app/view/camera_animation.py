@@ -1,0 +1,58 @@
+"""Smooth changes of the eye's boom, for a lesson's steps and for viewpoints that have a boom of their own."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ..navigator.grab import NavigatorEvent
+from .camera import Boom
+
+if TYPE_CHECKING:
+    from ..lab.lab import Lab
+
+GLIDE = 1.2  # s
+
+
+class Glide:
+    """`goal` holds any of yaw, pitch and distance. Once it is there, the boom is the user's again."""
+
+    def __init__(self, boom: Boom, goal: Mapping[str, float]) -> None:
+        self._start, self._goal, self._done = replace(boom), goal, 0.0
+
+    def advance(self, boom: Boom, seconds: float) -> None:
+        if self._done >= 1 or not self._goal:
+            return
+        self._done = min(1.0, self._done + seconds / GLIDE)
+        share = self._done**2 * (3 - 2 * self._done)
+        for name, goal in self._goal.items():
+            start = getattr(self._start, name)
+            if name == "distance":
+                boom.distance = start * (goal / start) ** share
+            else:
+                setattr(boom, name, start + share * math.remainder(goal - start, 360))
+        boom.orbit(0, 0)
+        boom.zoom(1)
+
+
+class ViewpointBoom:
+    """Use it through `lab.part`."""
+
+    def __init__(self) -> None:
+        self._grab: NavigatorEvent | None = None
+        self._glide = Glide(Boom(), {})
+
+    def update(self, lab: "Lab", seconds: float) -> None:
+        navigator = lab.navigator
+        if navigator.node is None or navigator.mode not in ("move", "teleport"):
+            self._grab = None
+            return
+        grab = next((event for event in reversed(navigator.events) if event.kind == "grab"), self._grab)
+        if grab is not self._grab:
+            goal: dict[str, float] = {}
+            for viewpoint in lab.scene.viewpoints:
+                if viewpoint.name == navigator.node:
+                    goal |= {"yaw": 0.0, "distance": viewpoint.distance} if viewpoint.distance else {}
+                    goal |= {} if viewpoint.pitch is None else {"yaw": 0.0, "pitch": viewpoint.pitch}
+            self._grab, self._glide = grab, Glide(lab.boom, goal)
+        self._glide.advance(lab.boom, GLIDE if navigator.mode == "teleport" else seconds)

@@ -1,0 +1,48 @@
+"""Finds the body under a pixel."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...sim.scene.description import Scene
+from ...sim.spatial.rotations import Array, cross, unrotate
+from .camera import Camera
+from .scene_bounds import Extents
+from .tessellation import corners
+
+_NEAR_MISSES = ((0, 0), (4, 0), (-4, 0), (0, 4), (0, -4))  # pixels; so that a thin rod can be hit
+
+
+class Hit(NamedTuple):
+    body: str
+    point: Array  # world
+
+
+def pick(
+    scene: Scene, extents: Extents, positions: Array, quaternions: Array, camera: Camera, x: float, y: float
+) -> Hit | None:
+    """The nearest body at a pixel. Planes count as background."""
+    offsets = extents.world_centres(positions, quaternions) - camera.eye
+    for dx, dy in _NEAR_MISSES:
+        ray = camera.ray(x + dx, y + dy)
+        nearest, found = np.inf, None
+        for row in np.flatnonzero(np.linalg.norm(cross(offsets, ray), axis=1) < extents.radii * np.linalg.norm(ray)):
+            start, direction = unrotate(quaternions[row], [camera.eye - positions[row], ray])
+            for shape in scene.bodies[row].shapes:
+                if shape.visible and shape.kind != "plane":
+                    depth = _depth(corners(shape), *unrotate(shape.quaternion, [start - shape.position, direction]))
+                    if depth < nearest:
+                        nearest, found = depth, scene.bodies[row].name
+        if found is not None:
+            return Hit(found, camera.eye + nearest * ray)
+    return None
+
+
+def _depth(triangles: Array, start: Array, direction: Array) -> float:
+    """Solves start + t·direction = a + u·(b − a) + v·(c − a) for each triangle by Cramer's rule; the least t."""
+    a = triangles[:, 0]
+    ab, ac, offset = triangles[:, 1] - a, triangles[:, 2] - a, start - a
+    p, q = cross(direction, ac), cross(offset, ab)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        u, v, t = np.array([(offset * p).sum(1), q @ direction, (ac * q).sum(1)]) / (ab * p).sum(1)
+        return float(t[(u >= 0) & (v >= 0) & (u + v <= 1) & (t > 0)].min(initial=np.inf))

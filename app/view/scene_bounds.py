@@ -1,0 +1,103 @@
+"""How large a scene's things are. Every length in the picture comes from here, so any scale looks right."""
+
+import itertools
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...sim.scene.description import Body, Scene, Shape
+from ...sim.spatial.rotations import Array, rotate
+from .tessellation import local_box
+
+_CROWD = 12  # machines; past this many, overlays make themselves small
+_CORNERS = np.array(list(itertools.product((0, 1), repeat=3)))
+
+
+class Plane(NamedTuple):
+    body: int
+    shape: Shape
+
+    def placed(self, positions: Array, quaternions: Array) -> tuple[Array, Array]:
+        """Its origin, and its axes as rows; the last is the normal."""
+        local = np.vstack([self.shape.position, rotate(self.shape.quaternion, np.eye(3))])
+        world = rotate(quaternions[self.body], local)
+        return positions[self.body] + world[0], world[1:]
+
+
+def round_number(value: float) -> float:
+    """The largest of 1, 2 and 5 times a power of ten that is no more than `value`."""
+    power = 10.0 ** math.floor(math.log10(value) + 1e-9)
+    return power * max(step for step in (1, 2, 5) if step * power <= value * (1 + 1e-6))
+
+
+class Extents:
+    """Measures of a scene at its start pose. Arrays have a row for each body."""
+
+    def __init__(self, scene: Scene) -> None:
+        bodies = scene.bodies
+        self.index = {body.name: row for row, body in enumerate(bodies)}
+        self.planes = [
+            Plane(row, shape)
+            for row, body in enumerate(bodies)
+            for shape in body.shapes
+            if shape.kind == "plane" and shape.visible
+        ]
+        boxes: dict[tuple[Shape, ...], Array] = {}  # copies share their shapes
+        for body in bodies:
+            if body.shapes not in boxes:
+                boxes[body.shapes] = _body_box(body)
+        low, high = np.array([boxes[body.shapes] for body in bodies]).reshape(-1, 2, 3).transpose(1, 0, 2)
+        self.corners = low[:, None] + _CORNERS * (high - low)[:, None]  # (n, 8, 3), in each body's frame
+        self.centres, self.radii = (low + high) / 2, np.linalg.norm(high - low, axis=1) / 2
+        self._off_centre = bool(self.centres.any())
+        self.free = np.array([body.free for body in bodies], bool)
+        self.roots = _roots(scene, self.index)  # the first body of each one's jointed machine
+        self.positions = np.array([body.position for body in bodies], float).reshape(-1, 3)
+        self.quaternions = np.array([body.quaternion for body in bodies], float).reshape(-1, 4)
+
+        start = self.world_corners(self.positions, self.quaternions)
+        lowest, highest = np.full((len(bodies), 3), np.inf), np.full((len(bodies), 3), -np.inf)
+        np.minimum.at(lowest, self.roots, start.min(axis=1))
+        np.maximum.at(highest, self.roots, start.max(axis=1))
+        self.machines = machines = np.unique(self.roots[self.free])  # the roots of those that are free
+        self.crowded = len(machines) > _CROWD
+        spans = np.linalg.norm(highest[machines] - lowest[machines], axis=1)
+        self.size = float(spans.max(initial=0) or 2 * self.radii.max(initial=0) or 1.0)  # m; the largest machine's
+        masses = np.bincount(self.roots, np.array([body.mass for body in bodies]) * self.free)
+        self.weight = float(masses.max(initial=0) or 1.0) * (math.hypot(*scene.world.gravity) or 9.81)  # N
+        driven = np.array([body.motion is not None for body in bodies], bool)
+        self.stage = max(self.size, float(self.radii[driven].max(initial=0)) / 2)  # m; larger for parts on a plate
+        self.cell = round_number(self.stage / 3)  # m; of grids and bricks
+
+    def world_corners(self, positions: Array, quaternions: Array) -> Array:
+        return positions[:, None] + rotate(quaternions[:, None], self.corners)
+
+    def world_centres(self, positions: Array, quaternions: Array) -> Array:
+        return positions + rotate(quaternions, self.centres) if self._off_centre else positions
+
+
+def _body_box(body: Body) -> Array:
+    points = []
+    for shape in body.shapes:
+        if shape.kind != "plane":
+            low, high = local_box(shape)
+            points.append(shape.position + rotate(shape.quaternion, low + _CORNERS * (high - low)))
+    together = np.concatenate(points) if points else np.zeros((1, 3))
+    return np.array([together.min(axis=0), together.max(axis=0)])
+
+
+def _roots(scene: Scene, index: dict[str, int]) -> np.ndarray:
+    above = list(range(len(index)))
+
+    def root(row: int) -> int:
+        while above[row] != row:
+            above[row] = above[above[row]]
+            row = above[row]
+        return row
+
+    for joint in scene.joints:
+        if joint.parent is not None and scene.bodies[index[joint.parent]].free:
+            first, second = sorted((root(index[joint.parent]), root(index[joint.child])))
+            above[second] = first
+    return np.array([root(row) for row in range(len(above))], int)

@@ -1,0 +1,1 @@
+"""The simulation and its handles, as scripts and the window use them."""

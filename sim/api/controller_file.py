@@ -1,0 +1,128 @@
+"""A user's file that defines `control(sim)`."""
+
+import copy
+import hashlib
+import inspect
+import math
+import sys
+import traceback
+from collections import deque
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..base import limits
+from ..base.errors import InputError
+from ..base.text import find_file, read_bytes, read_text
+from ..project.loading import PathLike
+from ..scene.bundled import bundled_folder
+
+if TYPE_CHECKING:
+    from .simulation import Simulation
+
+_ATOMS = (bool, int, float, complex, str, bytes, np.generic, type(None))
+
+
+class ControllerFile:
+    """Its top-level variables are state of the run: a reset reads the file anew, and a snapshot copies them."""
+
+    def __init__(self, path: PathLike, asked_for: bool = True) -> None:
+        self.asked_for = asked_for  # by the user, and not only by the scene
+        self.path = find_file(path).absolute()
+        self.file = str(find_file(path))  # as messages show it
+        self._module = ModuleType("pcmlab_controller_" + hashlib.sha256(bytes(self.path)).hexdigest()[:12])
+        self.period = 0.0
+        self.stale = True
+        self.refresh()
+
+    def __call__(self, sim: "Simulation") -> None:
+        self._module.control(sim)
+
+    def refresh(self) -> None:
+        """Runs the file from the top, if the run has started over since it last did."""
+        if not self.stale:
+            return
+        if not (self.asked_for or comes_with_pcmlab(self.path)):
+            raise InputError("it has been edited, so it now runs only if you name it with --controller", self.file)
+        try:
+            source = read_text(self.path, limits.PCM_BYTES).content
+        except InputError as error:
+            raise InputError(error.cause, self.file, error.line) from None
+        name, names = self._module.__name__, vars(self._module)
+        names.clear()
+        names.update(__name__=name, __file__=str(self.path))
+        sys.modules[name] = self._module  # dataclasses look their module up
+        if str(self.path.parent) not in sys.path:  # so that it can import the files beside it
+            sys.path.append(str(self.path.parent))
+        try:
+            exec(compile(source, self.file, "exec", dont_inherit=True), names)
+        except (Exception, SystemExit) as error:
+            cause = error.msg if isinstance(error, SyntaxError) else error
+            raise InputError(f"{type(error).__name__}: {cause}", *place_of(error, self.file)) from error
+        self._check(names.get("control"), period := names.get("PERIOD", 0.0))
+        self.period, self.stale = float(period), False
+
+    def _check(self, control: Any, period: Any) -> None:
+        if not callable(control):
+            raise InputError("a controller file must define a function control(sim)", self.file)
+        try:
+            inspect.signature(control).bind(None)
+        except (TypeError, ValueError):
+            line = control.__code__.co_firstlineno if inspect.isfunction(control) else None
+            raise InputError("control must take one argument, the simulation", self.file, line) from None
+        if not (isinstance(period, int | float) and 0 <= period < math.inf):
+            raise InputError(f"PERIOD must be a number of seconds, not {period!r}", self.file)
+
+    def variables(self) -> dict[str, Any] | None:
+        """A copy of the top-level variables that are plain data of modest size. None stands for a fresh start."""
+        if self.stale:
+            return None
+        names = vars(self._module)
+        return copy.deepcopy({k: v for k, v in names.items() if not k.startswith("__") and self._is_data(v)})
+
+    def put_back(self, variables: dict[str, Any] | None) -> None:
+        if variables is None:
+            self.stale = True
+        elif not self.stale or "control" in vars(self._module):
+            names = vars(self._module)
+            for name in [k for k, v in names.items() if not k.startswith("__") and self._is_data(v)]:
+                del names[name]
+            names.update(copy.deepcopy(variables))
+            self.stale = False
+
+    def _is_data(self, value: Any) -> bool:
+        waiting, room = [value], limits.CONTROLLER_VALUES
+        while waiting and room > 0:
+            item, room = waiting.pop(), room - 1
+            if isinstance(item, np.ndarray) and not item.dtype.hasobject:
+                room -= item.size
+            elif isinstance(item, list | tuple | set | frozenset | deque | dict):
+                if len(item) > room:
+                    return False
+                waiting += [*item, *item.values()] if isinstance(item, dict) else item
+            elif type(item).__module__ == self._module.__name__ and hasattr(item, "__dict__") and not callable(item):
+                waiting += vars(item).values()
+            elif not isinstance(item, (*_ATOMS, np.random.Generator)):
+                return False
+        return room > 0
+
+
+def comes_with_pcmlab(path: PathLike) -> bool:
+    """Whether a file is a bundled controller or a true copy of one. Opening a scene runs no other code."""
+    try:
+        content = read_bytes(Path(path), limits.PCM_BYTES)
+    except InputError:
+        return False
+    return any(file.read_bytes() == content for file in bundled_folder().glob("*.py"))
+
+
+def place_of(error: BaseException, file: str | None) -> tuple[str | None, int | None]:
+    """The last line of the user's code that an exception passed through, leaving out pcmlab and other libraries."""
+    if isinstance(error, SyntaxError) and error.filename and not error.filename.startswith("<"):
+        return error.filename, error.lineno
+    libraries = (str(Path(__file__).parents[1]), str(Path(np.__file__).parent.parent), str(Path(copy.__file__).parent))
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [f for f in frames if f.filename == file or not f.filename.startswith((*libraries, "<frozen"))]
+    return (own[-1].filename, own[-1].lineno) if own else (file, None)

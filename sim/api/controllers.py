@@ -1,0 +1,110 @@
+"""Python functions that a run calls on simulated time."""
+
+import math
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ..base.errors import InputError, SimulationError
+from ..project.loading import PathLike
+from .controller_file import ControllerFile, place_of
+
+if TYPE_CHECKING:
+    from .simulation import Simulation
+
+Control = Callable[["Simulation"], object]
+_ROUNDING = 1e-6  # steps; an instant this close after a step's start counts as on it
+
+
+class Controller(NamedTuple):
+    control: Control
+    period: float  # 0 is every step
+
+
+def steps_until_due(time: float, step: float, period: float) -> int:
+    """A controller runs before the first step that starts at or after each multiple of its period."""
+    if period <= step or time == 0:
+        return 0
+    served = math.floor((time - step + _ROUNDING * step) / period)
+    return max(0, math.ceil(min(((served + 1) * period - time) / step - _ROUNDING, 1e18)))
+
+
+class Controllers:
+    """The instants depend on the clock alone, so they are the same however a run is cut up, restored or reset."""
+
+    def __init__(self) -> None:
+        self.entries: list[Controller] = []
+        self.running = False  # whether the edit that is being made comes from a controller
+
+    @property
+    def files(self) -> list[ControllerFile]:
+        return [entry.control for entry in self.entries if isinstance(entry.control, ControllerFile)]
+
+    def add(self, control: Control | PathLike, period: float | None) -> None:
+        if period is not None and not (isinstance(period, int | float | np.number) and 0 < period < math.inf):
+            raise InputError(f"a controller's period must be a number of seconds above 0, not {period!r}")
+        if isinstance(control, str | os.PathLike):
+            control = ControllerFile(control)
+        elif not callable(control):
+            raise InputError(f"a controller is a function control(sim), or a file that defines one, not {control!r}")
+        if isinstance(control, ControllerFile):  # it replaces the scene's own, and runs once however often it is named
+            real = os.path.realpath(control.path)
+            gone = [file for file in self.files if not file.asked_for or os.path.realpath(file.path) == real]
+            self.entries = [entry for entry in self.entries if entry.control not in gone]
+        self.entries.append(Controller(control, float(period or 0)))
+
+    def step(self, sim: "Simulation", count: int) -> None:
+        if self.running:
+            raise InputError("a controller cannot step the simulation that calls it")
+        while count > 0:
+            restarts, time = sim.restarts, sim.time
+            self._call_due(sim, time)
+            if sim.restarts != restarts:  # the clock has jumped, to an instant that has calls of its own
+                self._call_due(sim, time := sim.time)
+            step = sim.project.scene.world.step
+            ahead = time + step
+            batch = min(count, 1 + min(steps_until_due(ahead, step, _period(entry)) for entry in self.entries))
+            sim._engine.step(batch)
+            count -= batch
+
+    def _call_due(self, sim: "Simulation", time: float) -> None:
+        step = sim.project.scene.world.step
+        for entry in self.entries:
+            self.running = True
+            try:
+                if isinstance(entry.control, ControllerFile):
+                    entry.control.refresh()
+                if steps_until_due(time, step, _period(entry)) == 0:
+                    entry.control(sim)
+            except (Exception, SystemExit) as error:
+                raise SimulationError(_explain(error, entry.control, time)) from error
+            finally:
+                self.running = False
+
+    def restart(self) -> None:
+        for file in self.files:
+            file.stale = True
+
+    def mark(self) -> tuple[tuple[ControllerFile, dict[str, Any] | None], ...]:
+        return tuple((file, file.variables()) for file in self.files)
+
+    def go_to(self, mark: tuple[tuple[ControllerFile, dict[str, Any] | None], ...]) -> None:
+        """A file that was added after the mark starts afresh."""
+        kept = dict(mark)
+        for file in self.files:
+            file.put_back(kept.get(file))
+
+
+def _period(entry: Controller) -> float:
+    return entry.period or (entry.control.period if isinstance(entry.control, ControllerFile) else 0.0)
+
+
+def _explain(error: BaseException, control: Control, time: float) -> str:
+    if isinstance(control, ControllerFile) and control.stale:
+        return str(error)
+    file, line = place_of(error, control.file if isinstance(control, ControllerFile) else None)
+    place = f"{file}:{line}: " if file else ""
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    return f"{place}{kind}{error} (in the controller, at t = {time:g} s)"

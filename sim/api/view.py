@@ -1,0 +1,76 @@
+"""The state in bulk, for drawing. Rows follow the scene's bodies and joints."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..models.contact import CLEARANCE
+from ..spatial.rotations import Array, rotate
+from .contact import Contact, adhering_pads, listed_pairs, touching
+from .handles import frozen
+
+if TYPE_CHECKING:
+    from .simulation import Simulation
+
+
+class View:
+    def __init__(self, sim: "Simulation") -> None:
+        self._sim = sim
+
+    def _bodies(self, field: str) -> Array:
+        return frozen(self._sim._engine.world.states.array[field][:-1])
+
+    @property
+    def positions(self) -> Array:
+        return self._bodies("position")
+
+    @property
+    def quaternions(self) -> Array:
+        return self._bodies("quaternion")
+
+    @property
+    def velocities(self) -> Array:
+        return self._bodies("velocity")
+
+    @property
+    def angular_velocities(self) -> Array:
+        return self._bodies("spin")
+
+    @property
+    def turned(self) -> Array:
+        return self._bodies("turned")
+
+    def points(self) -> tuple[Array, Array]:
+        """Touching points and pins, and the force on ObjectA at each (N). A pad that adheres has one, at its middle."""
+        world = self._sim._engine.world
+        points, pairs = world.points.array[: world.point_count], world.pairs.array[: world.pair_count]
+        shown, pinned = touching(points, CLEARANCE * points["thickness"]), pairs["pinned"]
+        pads, middles = adhering_pads(pairs, points, shown)
+        places = points["position"][shown], world.states.array["position"][pairs["contact"]["a"][pinned]], middles
+        forces = points["impulse"][shown] / world.step, *(pairs["contact"]["world_force"][i] for i in (pinned, pads))
+        return np.concatenate(places), np.concatenate(forces)
+
+    def held(self) -> list[Contact]:
+        engine = self._sim._engine
+        held = engine.world.pairs.array["contact"]["held"][: engine.world.pair_count]
+        return [Contact(engine, index) for index in np.flatnonzero(held).tolist()]
+
+    @property
+    def contact_count(self) -> int:
+        return len(listed_pairs(self._sim._engine))
+
+    def contacts(self, limit: int | None = None) -> list[Contact]:
+        engine = self._sim._engine
+        return [Contact(engine, index) for index in listed_pairs(engine)[:limit].tolist()]
+
+    def joints(self) -> tuple[Array, Array, Array]:
+        """Anchors, axes, and each drive's force as a share of its limit."""
+        world = self._sim._engine.world
+        joints, states = world.joints.array, world.states.array
+        children, parents = states[joints["child"]], states[joints["parent"]]
+        force, limit = abs(world.joint_states.array["force"]), joints["max_force"]
+        return (
+            children["position"] + rotate(children["quaternion"], joints["anchor"]),
+            rotate(parents["quaternion"], joints["axis"]),
+            np.divide(force, limit, out=np.ones_like(force), where=limit > 0),
+        )

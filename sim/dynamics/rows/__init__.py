@@ -1,0 +1,1 @@
+"""The constraint rows that contacts and joints give the solver."""

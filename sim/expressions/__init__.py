@@ -1,0 +1,1 @@
+"""The arithmetic in which values, conditions and quantities are written."""

@@ -1,0 +1,1 @@
+"""A scene with its contact rules: opening, checking, editing and saving them."""

@@ -1,0 +1,344 @@
+"""A scene and its contact rules, as read from their files and then edited."""
+
+import hashlib
+import itertools
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ..base import limits
+from ..base.atomic_write import FileChangedError, Write, free_path, write_files
+from ..base.errors import InputError, Problem, raise_any
+from ..base.names import Names, check_name
+from ..base.text import Text, read_bytes
+from ..expressions.condition import Condition
+from ..models.builtin import BUILT_IN
+from ..models.plugins import plugin_sources, reloaded_models
+from ..pcm.file import RulesFile
+from ..pcm.resolve import Models
+from ..pcm.rules import Explanation, Rules
+from ..pcm.syntax import RuleKind
+from ..scene.bundled import is_bundled
+from ..scene.description import Scene
+from ..scene.file import SceneFile
+from ..scene.importers.urdf.bare import is_urdf
+from ..scene.schema.paths import Slot, find_slot, split_path
+from ..scene.schema.tables import SCENE
+from .loading import PathLike, Texts, load_files, scene_names
+from .tunables import Tunable, contact_tunables, scene_tunables
+
+__all__ = ["FileChangedError", "Project", "Texts", "Tunable", "open_project"]
+
+_editions = itertools.count(1)
+
+
+def open_project(
+    scene: PathLike,
+    pcm: PathLike | None = None,
+    models: Models = BUILT_IN,
+    texts: Sequence[str | None] | None = None,
+) -> "Project":
+    """Reads a scene file or a bundled scene, with the `.pcm` file that it names or the one given here.
+
+    `texts`, from `Project.texts`, is read in place of the two files, which then need not exist.
+    The InputError for a bad file lists every problem in both.
+    """
+    scene_file, rules_file, errors = load_files(scene, pcm, models, texts)
+    raise_any(errors)
+    return Project(scene_file, rules_file, pcm is not None)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Project:
+    """Immutable. Each edit returns a new Project, or raises InputError. Only `save` writes to the disk."""
+
+    _scene: SceneFile
+    _pcm: RulesFile
+    _pcm_given: bool = False  # in place of the one that the scene names
+    edition: int = 0  # changes with each `reloaded`, so that edits to an older reading of the files can be told
+
+    def __repr__(self) -> str:
+        return f"<Project {self.scene_file}{' (modified)' if self.modified else ''}>"
+
+    @property
+    def scene(self) -> Scene:
+        """The same object for as long as edits leave it equal."""
+        return self._scene.built.scene
+
+    @property
+    def rules(self) -> Rules:
+        return self._pcm.rules
+
+    @property
+    def models(self) -> Models:
+        return self._pcm.models
+
+    @property
+    def params(self) -> dict[str, float]:
+        return dict(self._scene.built.params)
+
+    @property
+    def restart_when(self) -> Condition | None:
+        return self._scene.built.restart_when
+
+    @cached_property
+    def warnings(self) -> tuple[Problem, ...]:
+        return self._scene.problems(self._scene.built.warnings) + self._pcm.resolved.warnings
+
+    @property
+    def scene_file(self) -> Path:
+        return self._scene.source.location
+
+    @property
+    def pcm_file(self) -> Path | None:
+        return self._pcm.text.location if self._pcm.text.path.name else None
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """Everything that it was read from: the scene, the `.pcm` file, the meshes and the plugins."""
+        files = self.scene_file, self.pcm_file, *self._scene.built.files, *plugin_sources(self.models)
+        return tuple(dict.fromkeys(filter(None, files)))
+
+    @property
+    def texts(self) -> Texts:
+        return Texts(self._scene.text.content, self._pcm.text.content if self.pcm_file else None)
+
+    def problem(self, path: str, cause: str) -> Problem:
+        """A problem placed at the line of a scene key such as `bodies.Leg`, or else of the table around it."""
+        return self._scene.problem(split_path(path), cause)
+
+    def body_problem(self, name: str, cause: str) -> Problem:
+        """A problem placed at a body's table, or at that of the body or robot which it came from."""
+        for table in ("bodies", "robots"):
+            for owner in self._scene.data.get(table, {}):
+                if name == owner or (name.startswith(f"{owner}.") and name not in self._scene.data.get("bodies", {})):
+                    return self._scene.problem([table, owner], cause)
+        return self._scene.problem([], cause)
+
+    def rule_problem(self, line: int, cause: str) -> Problem:
+        """A problem placed at a line of the `.pcm` file."""
+        return Problem(cause, str(self._pcm.text.path), line)
+
+    # Values
+
+    def _slot(self, parts: list[str]) -> Slot | None:
+        """The scene's key, or None if the path belongs to a contact type."""
+        head, types = parts[0], [contact.name for contact in self.rules.types]
+        table = head if head in SCENE.keys else None if head in types else Names("table", SCENE.keys).get(head)
+        if table == "pcm" or (table is None and self._pcm.type_names.get(head)):
+            return None
+        if table is None:
+            if head in self._scene.built.params:
+                raise InputError(f"{head!r} is under [params], so its path is params.{head}")
+            tables = [name for name in SCENE.keys if name not in ("title", "description", "restart_when", "pcm")]
+            raise InputError(Names("table or contact type", tables + types[1:]).unknown(head))
+        return find_slot(self._scene.top, parts)
+
+    def get(self, path: str) -> Any:
+        """The value at a parameter path, with expressions worked out, also where the file leaves it at its default."""
+        parts = split_path(path)
+        if slot := self._slot(parts):
+            return slot.plain()
+        contact, parameter = self._pcm.parameter(parts)
+        return contact.values[parameter]
+
+    def with_value(self, path: str, value: Any) -> "Project":
+        """`value` is a number, a bool, a list, or text such as "40 deg"."""
+        parts = split_path(path)
+        if slot := self._slot(parts):
+            return self._with_scene(self._scene.with_value(slot, value))
+        return replace(self, _pcm=self._pcm.with_value(*self._pcm.parameter(parts), value))
+
+    def tunables(self) -> list[Tunable]:
+        return [*contact_tunables(self.rules), *scene_tunables(self._scene)]
+
+    def _with_scene(self, file: SceneFile) -> "Project":
+        def names(scene: Scene) -> list[str]:
+            return [each.name for each in (*scene.bodies, *scene.surfaces)]
+
+        if names(file.built.scene) == names(self.scene):
+            return replace(self, _scene=file)
+        return replace(self, _scene=file, _pcm=self._pcm.for_scene(scene_names(file)))
+
+    def _with_rules(self, file: RulesFile) -> "Project":
+        """A scene without a `.pcm` file gets one beside it, which exists from the next save on."""
+        if self.pcm_file:
+            return replace(self, _pcm=file)
+        path = free_path(self.scene_file.with_suffix(".pcm"))
+        text = Text(path, file.text.content.replace("\n", self._scene.source.newline))
+        scene = self._scene.with_data({**self._scene.data, "pcm": path.name})
+        return replace(self, _scene=scene, _pcm=RulesFile.read(text, file.models, file.scene))
+
+    # Structure
+
+    def add_type(self, name: str, model: str = "GenericAContact") -> "Project":
+        return self._with_rules(self._pcm.add_type(name, model))
+
+    def rename_type(self, name: str, new_name: str) -> "Project":
+        """The rules that use it follow."""
+        return self._with_rules(self._pcm.rename_type(name, new_name))
+
+    def duplicate_type(self, name: str, new_name: str) -> "Project":
+        return self._with_rules(self._pcm.duplicate_type(name, new_name))
+
+    def delete_type(self, name: str) -> "Project":
+        """The rules that use it go too."""
+        return self._with_rules(self._pcm.delete_type(name))
+
+    def change_model(self, name: str, model: str) -> "Project":
+        """Values are kept for the parameters that the new model also has."""
+        return self._with_rules(self._pcm.change_model(name, model))
+
+    def add_rule(self, kind: RuleKind, left: str, right: str, contact: str) -> "Project":
+        """It comes last, so it wins over the other rules of its kind. `left` is ObjectA."""
+        return self._with_rules(self._pcm.add_rule(kind, left, right, contact))
+
+    def change_rule(
+        self,
+        index: int,
+        *,
+        kind: RuleKind | None = None,
+        left: str | None = None,
+        right: str | None = None,
+        contact: str | None = None,
+    ) -> "Project":
+        """`index` counts `rules.rules`."""
+        return self._with_rules(self._pcm.change_rule(index, kind, (left, right, contact)))
+
+    def remove_rule(self, index: int) -> "Project":
+        return self._with_rules(self._pcm.remove_rule(index))
+
+    def add_viewpoint(self, name: str, position: Sequence[float], heading: float = 0.0, **boom: float) -> "Project":
+        """`heading` is in degrees, and `boom` may give `distance` and `pitch`. One that has this name is replaced."""
+        check_name(name)
+        if any(body.name == name for body in self.scene.bodies):
+            raise InputError(f"a body is already named {name!r}")
+        slot = self._scene.top.child("viewpoints")
+        viewpoint = {"position": [float(value) for value in position], "heading": float(heading), **boom}
+        return self._with_scene(
+            self._scene.with_data({**self._scene.data, "viewpoints": {**(slot.raw or {}), name: viewpoint}})
+        )
+
+    def explain(self, body1: str, body2: str) -> list[Explanation]:
+        """Which rule wins and why, for each pairing of the two bodies' surfaces."""
+        bodies = {body.name: body for body in self.scene.bodies}
+        first, second = (bodies[Names("body", bodies).find(name)] for name in (body1, body2))
+        ours, theirs = (dict.fromkeys(s.surface for s in body.shapes if s.collide) for body in (first, second))
+        return [self.rules.explain(first.name, one, second.name, other) for one in ours for other in theirs]
+
+    # Saving
+
+    def _changed(self) -> list[Text]:
+        """The `.pcm` file comes first, so that a scene never names one that is not there."""
+        return [text for text in (self._pcm.text, self._scene.text) if text.path.name and text.modified]
+
+    @property
+    def modified(self) -> bool:
+        """Whether a save would write anything."""
+        return bool(self._changed())
+
+    @property
+    def bundled(self) -> bool:
+        return is_bundled(self.scene_file)
+
+    def save(self, path: PathLike | None = None, *, overwrite: bool = False) -> "Project":
+        """Writes the edits and nothing else, and returns the project as it now is on disk.
+
+        With `path`, the scene goes there and its rules beside it. Edits to a bundled scene go to such a copy, by
+        default in the working folder. FileChangedError means that a file has changed, or is in the way.
+        """
+        changed = self._changed()
+        target = None if path is None else Path(os.path.expanduser(path)).absolute()
+        if target and os.path.isdir(target):
+            target /= self.scene_file.name
+        if target and target.suffix.lower() != ".toml":
+            target = target.with_name(target.name + ".toml")
+        if target and os.path.realpath(target) == os.path.realpath(self.scene_file) and not self.bundled:
+            target = None
+        if target is None and is_urdf(self.scene_file):  # its scene has no file yet
+            target = free_path(Path.cwd() / f"{self.scene_file.stem}.toml", ".pcm")
+        if target is None and (any(is_bundled(text.location) for text in changed) or (self.bundled and not changed)):
+            target = free_path(Path.cwd() / self.scene_file.name, ".pcm")
+        if target is None:
+            scene, pcm, copies = self._scene.text, self._pcm.text, {}
+        elif is_bundled(target):
+            raise InputError("bundled scenes are kept as they are; save a copy in a folder of your own", str(target))
+        else:
+            scene, pcm, copies = self._placed(target)
+            changed = [text for text in (pcm, scene) if text.path.name]
+        writes = [Write(copy, read_bytes(original, limits.MESH_BYTES), None) for original, copy in copies.items()]
+        write_files(writes + [Write(text.location, text.to_bytes(), text.on_disk) for text in changed], overwrite)
+        return self._from_texts(*(replace(text, on_disk=text.to_bytes()) for text in (scene, pcm)))
+
+    def _placed(self, target: Path) -> tuple[Text, Text, dict[Path, Path]]:
+        """The two texts for a scene at `target`, and where to copy the bundled files that it uses."""
+        pcm, folder = self._pcm.text, self.scene_file.parent
+        if self.pcm_file:
+            path = target.with_suffix(".pcm")
+            same = os.path.realpath(path) == os.path.realpath(self.pcm_file)
+            pcm = replace(pcm, path=path, on_disk=pcm.on_disk if same else None)
+        inside = [file for file in self._scene.built.files if self.bundled and file.is_relative_to(folder)]
+        copies = {file: target.parent / file.relative_to(folder) for file in inside}
+        return self._scene.text_at(target, pcm.path.name, copies), pcm, copies
+
+    def _from_texts(self, scene: Text, pcm: Text) -> "Project":
+        if (scene.location, scene.content) == (self.scene_file, self._scene.text.content):
+            file = replace(self._scene, source=scene, source_top=self._scene.top)
+        else:
+            file = SceneFile.read(scene, like=self.scene)
+            raise_any(file.problems(file.built.errors))
+        given = self._pcm_given and scene.location == self.scene_file
+        return Project(file, RulesFile.read(pcm, self.models, self._pcm.scene), given, self.edition)
+
+    def rebased(self, saved: "Project") -> "Project":
+        """This state as unsaved edits to the files of `saved`. An undo or a restore across a save needs it."""
+        scene, pcm = self._scene.text, self._pcm.text
+        if saved.scene_file != self.scene_file:
+            scene, pcm, _ = self._placed(saved.scene_file)
+        scene = replace(scene, on_disk=saved._scene.source.on_disk)
+        if pcm.location == saved.pcm_file:
+            pcm = replace(pcm, on_disk=saved._pcm.text.on_disk)
+        return self._from_texts(scene, pcm)
+
+    # Following the disk
+
+    @property
+    def pcm_given(self) -> Path | None:
+        """The `.pcm` file, if it stands in for the scene's own."""
+        return self.pcm_file if self._pcm_given else None
+
+    @property
+    def edited_texts(self) -> tuple[str | None, str | None]:
+        """Like `texts`, with None for a file that has no unsaved edits."""
+        scene, pcm = self.texts
+        return scene if self._scene.text.modified else None, pcm if self._pcm.text.modified else None
+
+    @property
+    def fingerprint(self) -> str:
+        """Of what the edited files held when they were read."""
+        return hashlib.sha256(b"\0".join(text.on_disk or b"" for text in self._changed())).hexdigest()
+
+    def conflicts(self) -> list[Path]:
+        """The files that have unsaved edits, and have also changed on disk."""
+
+        def now(text: Text) -> bytes | None:
+            if is_urdf(text.location):  # the text is its scene, which is in no file
+                return text.on_disk
+            try:
+                return read_bytes(text.location)
+            except InputError:
+                return text.on_disk  # nothing there would be lost
+
+        return [text.location for text in self._changed() if now(text) != text.on_disk]
+
+    def reloaded(self) -> "Project":
+        """The files as they are now. Unsaved edits are kept in a file that has not changed."""
+        conflicts, files = self.conflicts(), (self.scene_file, self.pcm_file)
+        scene, pcm = (None if file in conflicts else text for file, text in zip(files, self.edited_texts, strict=True))
+        fresh = open_project(self.scene_file, self.pcm_given, reloaded_models(self.models), (scene, pcm))
+        if pcm is not None and fresh.pcm_file != self.pcm_file:  # the scene now names other rules
+            fresh = open_project(self.scene_file, None, fresh.models, (scene, None))
+        return replace(fresh, edition=next(_editions))

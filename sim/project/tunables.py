@@ -1,0 +1,115 @@
+"""The values that deserve a slider, with their units and ranges."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..pcm.rules import Rules
+from ..scene.file import SceneFile
+from ..scene.schema.keys import Array, Flag, Number, Table, Typed
+from ..scene.schema.paths import Slot
+from ..scene.schema.reader import table_for, uses_names
+from ..scene.schema.tables import SCENE
+from ..scene.toml.writing import path_text
+
+
+@dataclass(frozen=True)
+class Tunable:
+    """`low` and `high` are a slider's ends, not hard limits. `value` is NaN for an optional parameter that is unset."""
+
+    path: str
+    group: str
+    label: str
+    value: float | bool
+    unit: str
+    low: float
+    high: float
+    doc: str
+    whole: bool
+
+
+def contact_tunables(rules: Rules) -> Iterator[Tunable]:
+    for contact in rules.types:
+        prefix = ("pcm",) if contact.name in SCENE.keys else ()
+        for name, parameter in contact.model.parameters.items():
+            value, (low, high) = contact.values[name], parameter.slider
+            if math.isfinite(value):
+                low, high = min(low, value), max(high, value)
+            path, group = path_text((*prefix, contact.name, name)), f"pcm.{contact.name}"
+            yield Tunable(path, group, name, value, parameter.unit, low, high, parameter.doc, parameter.whole)
+
+
+def scene_tunables(file: SceneFile) -> Iterator[Tunable]:
+    """Keys that follow the time or `[params]` are left out, since a slider would cut that link."""
+    top, values = file.top, file.built.values
+    for name in values["params"]:
+        yield from _param(file, top.child("params").child(name))
+    groups = [top.child("world")]
+    used = {shape.surface for body in file.built.scene.bodies for shape in body.shapes if shape.collide}
+    groups += [top.child("surfaces").child(name) for name in values["surfaces"] if name != "Default" or name in used]
+    groups += [
+        top.child("bodies").child(name).child("motion") for name, body in values["bodies"].items() if body["motion"]
+    ]
+    groups += [top.child("joints").child(name) for name in values["joints"]]
+    groups += [top.child("robots").child(name).child("servo") for name in values["robots"]]
+    for group in groups:
+        yield from _within(file, group, group)
+
+
+def _within(file: SceneFile, group: Slot, slot: Slot) -> Iterator[Tunable]:
+    key = slot.key
+    if slot.value is None:
+        return
+    if isinstance(key, Table | Typed):
+        for name in table_for(key, slot.raw).keys:
+            yield from _within(file, group, slot.child(name))
+    elif isinstance(key, Array):
+        for index in range(len(slot.value)):
+            yield from _within(file, group, slot.child(index))
+    elif isinstance(key, Flag) or (isinstance(key, Number) and key.slider and not uses_names(slot.raw)):
+        value = slot.plain()
+        parts = ["xyz"[part] if isinstance(part, int) else part for part in slot.path]
+        place = path_text(tuple(parts)), ".".join(map(str, group.path)), " ".join(parts[len(group.path) :])
+        if isinstance(key, Flag):
+            yield Tunable(*place, value, "", 0, 1, key.doc, False)
+        elif math.isfinite(value):
+            low, high = _range(file, slot, key)
+            yield Tunable(*place, value, key.unit, min(low, value), max(high, value), key.doc, key.whole)
+
+
+def _range(file: SceneFile, slot: Slot, key: Number) -> tuple[float, float]:
+    """Fitted to the value in the file and not to the present one, so that it stands still while it is dragged."""
+    source = file.source_slot(slot.path)
+    start = source.plain() if source else None
+    start = start if isinstance(start, int | float) and math.isfinite(start) else 0.0
+    low, high = key.slider or (0, 0)
+    if not low < start < high:
+        low, high = min(low, 3 * start if start < 0 else start), max(high, 3 * start)
+    return max(low, key.minimum), min(high if high > low else low + 1, key.maximum)
+
+
+def _param(file: SceneFile, table: Slot) -> Iterator[Tunable]:
+    slot, name = table.child("value"), str(table.path[-1])
+    low, high = table.value["min"], table.value["max"]
+    if uses_names(slot.raw) and low is None and high is None:
+        return
+    fitted = _range(file, slot, Number())
+    reach = fitted[1] - fitted[0]
+    if low is None:
+        low = fitted[0] if high is None or fitted[0] < high else high - reach
+    if high is None:
+        high = fitted[1] if fitted[1] > low else low + reach
+    source = file.source_slot(slot.path)
+    angle = re.search(r"[\d)\s](?:deg|°|rad)\s*$", str(source.raw if source else slot.raw))
+    yield Tunable(
+        path_text(table.path),
+        "params",
+        name,
+        slot.value,
+        "rad" if angle else "",
+        min(low, slot.value),
+        max(high, slot.value),
+        file.comment_on(table.path),
+        False,
+    )

@@ -1,0 +1,1 @@
+"""From a scene file's checked tables to its description."""

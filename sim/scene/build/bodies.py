@@ -1,0 +1,139 @@
+"""From a `[bodies.NAME]` table to a Body."""
+
+import math
+from dataclasses import replace
+
+from ...base.errors import InputError
+from ...spatial.poses import about, from_rpy, multiply, placed, unit, z_onto
+from ..description import ORIGIN, UPRIGHT, Body, Quaternion, Shape
+from ..hulls import hull_of_mesh, hull_of_points
+from ..mass import Mass, combined, principal_moments, shape_mass
+from ..meshes import load_mesh
+from ..schema.reader import Reader, Values
+from .motions import build_motion
+
+POINT_RADIUS = 0.001  # m; a body with a mass, but no inertia and no solid shape, turns like a ball of this radius
+
+
+def build_body(reader: Reader, name: str, values: Values) -> Body:
+    """Also fills in the `mass`, `com` and `inertia` that the shapes give, and clears `values.sound` on an error."""
+    failures, given = reader.failures, values.given
+    free = not values["fixed"] and "motion" not in given
+    if values["fixed"] and "motion" in given:
+        reader.error((*values.path, "motion"), "a body cannot be fixed and have a motion; leave out `fixed`")
+    if not free:
+        for key in ("velocity", "angular_velocity", "force", "torque", "lock"):
+            if key in given and any(given[key] if isinstance(given[key], list) else ()):
+                reader.warn((*values.path, key), "has no effect on a fixed or driven body")
+    shapes: list[Shape] = []
+    twins: list[Shape] = []
+    solids: list[Mass] = []
+    for item in filter(None, values["shapes"]):
+        if item["type"] == "plane" and free:
+            reader.error(item.path, "a plane needs a body that is fixed or driven; add `fixed = true` or a `motion`")
+        elif item.sound:
+            source = [key for key in ("file", "points") if key in item]  # where a mesh's or a hull's error is shown
+            with reader.at((*item.path, *source)):
+                shape = _shape(reader, item)
+                if shape.mesh and shape.kind == "mesh" and shape.collide and free:
+                    twins.append(replace(shape, collide=False))
+                    shape = replace(shape, kind="hull", mesh=hull_of_mesh(shape.mesh), visible=False)
+                shapes.append(shape)
+                if shape.collide:
+                    solids.append(shape_mass(shape, item["density"]))
+    mass, com, inertia = _mass(reader, values, combined(solids))
+    body = Body(
+        name,
+        position=values["position"],
+        quaternion=orientation(reader, values),
+        velocity=values["velocity"] if "velocity" in given and free else None,
+        angular_velocity=values["angular_velocity"] if "angular_velocity" in given and free else None,
+        mass=mass,
+        com=com,
+        inertia=inertia,
+        fixed=values["fixed"],
+        motion=build_motion(reader, values["motion"]),
+        lock=frozenset(values["lock"]),
+        force=values["force"],
+        torque=values["torque"],
+        shapes=(*shapes, *twins),
+    )
+    values.sound &= reader.failures == failures
+    return body
+
+
+def orientation(reader: Reader, values: Values) -> Quaternion:
+    """What the table's `rotation` key says."""
+    if "rotation" in values.given:
+        with reader.at((*values.path, "rotation")):
+            return _rotation(values["rotation"])
+    return UPRIGHT
+
+
+def _shape(reader: Reader, values: Values) -> Shape:
+    kind, position, quaternion = values["type"], values["position"], orientation(reader, values)
+    length, mesh = values.get("length") or 0.0, None
+    if kind in ("capsule", "cylinder"):
+        ways = values.given.keys() & {"length", "from", "to"}
+        if ways not in ({"length"}, {"from", "to"}):
+            raise InputError(f"a {kind} needs either `length`, or both `from` and `to`")
+        if "from" in ways:
+            ends = list(zip(values["from"], values["to"], strict=True))
+            length = math.dist(values["from"], values["to"])
+            if length == 0:
+                raise InputError("`from` and `to` are the same point, so the length is zero")
+            position = placed([(a + b) / 2 for a, b in ends], position, quaternion)
+            quaternion = multiply(quaternion, z_onto(unit([b - a for a, b in ends])))
+    elif kind == "hull":
+        mesh = hull_of_points(values["points"])
+    elif kind == "mesh":
+        mesh = load_mesh(values["file"], values["scale"])
+        reader.files.append(values["file"])
+    return Shape(
+        kind,
+        position,
+        quaternion,
+        size=values.get("size", ORIGIN),
+        radius=values.get("radius", 0.0),
+        length=length,
+        mesh=mesh,
+        surface=values["surface"],
+        color=values["color"],
+        collide=values["collide"],
+        pattern=values["pattern"],
+    )
+
+
+def _mass(reader: Reader, values: Values, solid: Mass) -> Mass:
+    mass, com = values["mass"] or solid.mass, values["com"] or solid.com
+    if values["inertia"]:
+        inertia = (*values["inertia"], 0.0, 0.0, 0.0)[:6]
+        least, middle, most = principal_moments(inertia)
+        if least <= 0:
+            reader.error((*values.path, "inertia"), f"each principal moment must be above 0, but one is {least:g}")
+        elif most > 1.001 * (least + middle):
+            cause = "no real body has this inertia: one principal moment is more than the other two together"
+            reader.warn((*values.path, "inertia"), cause)
+    elif solid.mass:
+        inertia = tuple(value * (mass / solid.mass) for value in solid.inertia)
+    else:
+        inertia = (0.4 * mass * POINT_RADIUS**2,) * 3 + (0.0,) * 3
+    values.update(mass=mass, com=com, inertia=values["inertia"] or inertia)
+    return Mass(mass, com, inertia)
+
+
+def _rotation(values: Values) -> Quaternion:
+    given = values.given.keys()
+    if not given or not values.sound:
+        return UPRIGHT
+    if given == {"quaternion"}:
+        norm = math.hypot(*values["quaternion"])
+        if norm == 0:
+            raise InputError("the quaternion cannot be zero")
+        w, x, y, z = values["quaternion"]
+        return w / norm, x / norm, y / norm, z / norm
+    if given == {"rpy"}:
+        return from_rpy(*values["rpy"])
+    if given == {"axis", "angle"}:
+        return about(unit(values["axis"]), values["angle"])
+    raise InputError("give both axis and angle, or quaternion alone, or rpy alone")

@@ -1,0 +1,161 @@
+"""Laying out the copies of a body: on a grid, or scattered so that none overlaps another free body."""
+
+import itertools
+import math
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...base.errors import InputError
+from ...spatial.poses import about, matrix, multiply, placed
+from ..description import Body, Quaternion, Shape, Triple
+from ..schema.reader import Values
+
+Box = tuple[list[float], list[float]]  # the lowest and the highest corner, in world axes
+_TRIES = 2_000  # random places tried for one copy before the region counts as full
+_MEAN_TRIES = 20  # and for each copy on average, which bounds the time that a refusal takes
+
+
+@dataclass(frozen=True)
+class Grid:
+    counts: tuple[int, ...]
+    spacing: tuple[float, ...]
+
+    @property
+    def count(self) -> int:
+        return math.prod(self.counts)
+
+
+@dataclass(frozen=True)
+class Scatter:
+    count: int
+    region: tuple[float, ...]
+    seed: int
+    turn: bool
+    gap: float
+
+
+def read_layout(values: Values) -> Grid | Scatter:
+    given = values.given.keys()
+    if given == {"grid", "spacing"}:
+        grid = Grid((*values["grid"], 1)[:3], (*values["spacing"], 0.0)[:3])
+        if any(count > 1 and spacing == 0 for count, spacing in zip(grid.counts, grid.spacing, strict=True)):
+            raise InputError("the spacing must be above 0 along each axis that has more than one copy")
+        return grid
+    if given >= {"scatter", "region"} and not given & {"grid", "spacing"}:
+        return Scatter(values["scatter"], (*values["region"], 0.0)[:3], values["seed"], values["turn"], values["gap"])
+    raise InputError("give `grid` and `spacing`, or `scatter` and `region` (which may have `seed`, `turn` and `gap`)")
+
+
+def on_grid(body: Body, grid: Grid) -> list[Body]:
+    """Centred on the body's position in x and y, with further layers above it. x runs fastest."""
+    (x, y, z), (nx, ny, nz), (dx, dy, dz) = body.position, grid.counts, grid.spacing
+    places = itertools.product(range(nz), range(ny), range(nx))
+    return [
+        replace(
+            body,
+            name=f"{body.name}.{index}",
+            position=(x + (i - (nx - 1) / 2) * dx, y + (j - (ny - 1) / 2) * dy, z + k * dz),
+        )
+        for index, (k, j, i) in enumerate(places)
+    ]
+
+
+class Room:
+    """The boxes around the bodies placed so far, in a grid of cells so that a test takes constant time."""
+
+    def __init__(self, scattered: Iterable[Body], others: Iterable[Body]) -> None:
+        sizes = [math.dist(*box) for body in scattered if (box := _bounds(body, body.quaternion))]
+        self.cell = max(sizes, default=1.0)
+        self.cells: dict[tuple[int, ...], list[Box]] = {}
+        self.large: list[Box] = []  # too large to list in each of their cells
+        for body in others:
+            if body.free and (box := _bounds(body, body.quaternion)):
+                self.add(_moved(box, body.position))
+
+    def _covered(self, box: Box) -> Iterator[tuple[int, ...]] | None:
+        spans = [
+            (math.floor(low / self.cell), math.floor(high / self.cell) + 1) for low, high in zip(*box, strict=True)
+        ]
+        if math.prod(stop - start for start, stop in spans) > 512:
+            return None
+        return itertools.product(*itertools.starmap(range, spans))
+
+    def add(self, box: Box) -> None:
+        cells = self._covered(box)
+        if cells is None:
+            self.large.append(box)
+        for cell in cells or ():
+            self.cells.setdefault(cell, []).append(box)
+
+    def is_clear(self, bounds: Box, position: Triple, gap: float) -> bool:
+        """The cell in the middle comes first: in a crowded region it refuses most places, at a third of the cost."""
+        (x, y, z), (low, high), width = position, bounds, 2 * self.cell
+        x0, y0, z0 = low[0] + x - gap, low[1] + y - gap, low[2] + z - gap
+        x1, y1, z1 = high[0] + x + gap, high[1] + y + gap, high[2] + z + gap
+        middle = math.floor((x0 + x1) / width), math.floor((y0 + y1) / width), math.floor((z0 + z1) / width)
+
+        def meets(boxes: Iterable[Box]) -> bool:
+            for low, high in boxes:
+                if x0 < high[0] and low[0] < x1 and y0 < high[1] and low[1] < y1 and z0 < high[2] and low[2] < z1:
+                    return True
+            return False
+
+        if meets(self.cells.get(middle, ())) or meets(self.large):
+            return False
+        cells = self._covered(([x0, y0, z0], [x1, y1, z1])) or self.cells
+        return not any(meets(self.cells.get(cell, ())) for cell in cells)
+
+    def scatter(self, body: Body, scatter: Scatter) -> list[Body]:
+        """Origins fall in a box of the region's size, centred on the body's position."""
+        # Python promises that random() gives the same numbers from the same seed in every version.
+        draw = random.Random(f"{scatter.seed} {body.name}").random
+        copies: list[Body] = []
+        quaternion, bounds = body.quaternion, _bounds(body, body.quaternion)
+        (cx, cy, cz), (dx, dy, dz) = body.position, scatter.region
+        misses, budget = 0, _MEAN_TRIES * scatter.count + 10 * _TRIES
+        while len(copies) < scatter.count:
+            if scatter.turn and misses % 20 == 0:
+                quaternion = multiply(about((0, 0, 1), math.tau * draw()), body.quaternion)
+                bounds = _bounds(body, quaternion)
+            x, y, z = cx + (draw() - 0.5) * dx, cy + (draw() - 0.5) * dy, cz + (draw() - 0.5) * dz
+            misses, budget = misses + 1, budget - 1
+            if bounds is None or self.is_clear(bounds, (x, y, z), scatter.gap):
+                copies.append(
+                    replace(body, name=f"{body.name}.{len(copies)}", position=(x, y, z), quaternion=quaternion)
+                )
+                misses = 0
+                if bounds:
+                    self.add(_moved(bounds, (x, y, z)))
+            elif misses > _TRIES or budget < 0:
+                raise InputError(f"only {len(copies)} of {scatter.count} copies found room; make the region larger")
+        return copies
+
+
+def _moved(box: Box, position: Triple) -> Box:
+    low, high = box
+    return [low[i] + position[i] for i in range(3)], [high[i] + position[i] for i in range(3)]
+
+
+def _bounds(body: Body, quaternion: Quaternion) -> Box | None:
+    """Around the shapes that collide, with the body turned so and its origin at zero."""
+    boxes = [_shape_bounds(shape, quaternion) for shape in body.shapes if shape.collide and shape.kind != "plane"]
+    if not boxes:
+        return None
+    return [min(box[0][i] for box in boxes) for i in range(3)], [max(box[1][i] for box in boxes) for i in range(3)]
+
+
+def _shape_bounds(shape: Shape, quaternion: Quaternion) -> Box:
+    centre, rows = placed(shape.position, (0, 0, 0), quaternion), matrix(multiply(quaternion, shape.quaternion))
+    if shape.mesh:
+        points = shape.mesh.vertices @ np.array(rows).T + centre
+        return points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    half = []
+    for x, y, z in rows:
+        rim = shape.radius * (math.hypot(x, y) if shape.kind == "cylinder" else 1.0)
+        half.append(
+            (abs(x) * shape.size[0] + abs(y) * shape.size[1] + abs(z) * (shape.size[2] + shape.length)) / 2 + rim
+        )
+    return _moved(([-value for value in half], half), centre)

@@ -1,0 +1,96 @@
+"""From a `[joints.NAME]` table to a Joint."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from ...base import limits
+from ...base.errors import InputError
+from ...base.names import Names, shown
+from ...base.union_find import Partition
+from ...spatial.poses import unit
+from ..description import Body, Joint, Motor, Servo
+from ..schema.reader import Reader, Values
+
+
+def build_joint(reader: Reader, name: str, values: Values, bodies: Mapping[str, Body], names: Names) -> Joint | None:
+    """None after an error. Also fills in the default `anchor`, which is the child's origin."""
+    failures, path = reader.failures, values.path
+    ends: dict[str, Body] = {}
+    for key in ("parent", "child"):
+        if values[key] is not None:
+            with reader.at((*path, key)):
+                ends[key] = bodies[_body_name(values[key], names)]
+    axis = values["axis"]
+    with reader.at((*path, "axis")):
+        axis = unit(axis)
+    if span := values.get("range"):
+        if span[0] > span[1]:
+            reader.error((*path, "range"), "the lower limit must come first")
+        elif not span[0] <= 0 <= span[1]:
+            reader.warn((*path, "range"), "the joint starts at 0, which is outside this range")
+    if values.get("servo") and values.get("motor"):
+        reader.error((*path, "motor"), "a joint has a servo or a motor, not both")
+    if reader.failures > failures or not values.sound:
+        return None
+    parent, child = ends.get("parent"), ends["child"]
+    if parent is child:
+        return reader.error((*path, "child"), f"{shown(child.name)} cannot be joined to itself")
+    if not child.free and not (parent and parent.free):
+        return reader.error((*path, "child"), f"{shown(child.name)} is fixed or driven, and so is what it is joined to")
+    values["anchor"] = values["anchor"] or child.position
+    drive = (
+        Servo(**values["servo"]) if values.get("servo") else Motor(**values["motor"]) if values.get("motor") else None
+    )
+    return Joint(
+        name,
+        values["type"],
+        parent.name if parent else None,
+        child.name,
+        values["anchor"],
+        axis,
+        range=span,
+        stiffness=values.get("stiffness", 0.0),
+        damping=values.get("damping", 0.0),
+        drive=drive,
+    )
+
+
+def _body_name(written: str, names: Names) -> str:
+    if not names.get(written) and written.lower() == "world":
+        raise InputError(f"unknown body {shown(written)}; leave `parent` out to join a body to the world")
+    return names.find(written)
+
+
+def without_mass(bodies: Mapping[str, Body], joints: Iterable[Joint]) -> list[str]:
+    """The free bodies that have no mass, and are not welded to the world or to anything that has some."""
+    welds: dict[str | None, list[str | None]] = {}
+    for joint in joints:
+        if joint.kind == "fixed":
+            welds.setdefault(joint.parent, []).append(joint.child)
+            welds.setdefault(joint.child, []).append(joint.parent)
+    reached: set[str | None] = {None, *(name for name, body in bodies.items() if body.mass or not body.free)}
+    frontier = list(reached)
+    while frontier:
+        for name in welds.get(frontier.pop(), ()):
+            if name not in reached:
+                reached.add(name)
+                frontier.append(name)
+    return [name for name in bodies if name not in reached]
+
+
+def one_joint_too_many(bodies: Mapping[str, Body], joints: Sequence[Joint]) -> Joint | None:
+    """A moving joint of some set of joined free bodies that has more of those than the limit."""
+    if len(joints) <= limits.MOVING_JOINTS:
+        return None
+    free: dict[str | None, int] = {name: number for number, (name, body) in enumerate(bodies.items()) if body.free}
+    ends = [[free[end] for end in (joint.parent, joint.child) if end in free] for joint in joints]
+    sets, counts = Partition(len(bodies)), Counter[int]()
+    for pair in ends:
+        if len(pair) == 2:
+            sets.join(*pair)
+    for joint, pair in zip(joints, ends, strict=True):
+        if pair and joint.kind != "fixed":
+            counts[root := sets.find(pair[0])] += 1
+            if counts[root] > limits.MOVING_JOINTS:
+                return joint
+    return None

@@ -1,0 +1,55 @@
+"""From a body's `motion` table to a Motion."""
+
+import math
+from collections.abc import Iterable
+from copy import copy
+
+from ..description import AXES, Body, Motion, Path, Shaker, Vibration, Wave
+from ..presets import FREQUENCY, preset_wave
+from ..schema.reader import Reader, Values
+
+FEWEST_SAMPLES = 20  # steps in a cycle, below which a part's drift is off by several per cent
+
+
+def build_motion(reader: Reader, values: Values | None) -> Motion | None:
+    """Also fills in what a vibration's `preset` and `frequency` give to its waves."""
+    if values is None:
+        return None
+    if values["type"] == "shaker":
+        return Shaker(values["alpha"], values["omega"], values["yOffset"])
+    if values["type"] == "path":
+        return Path(tuple(values[axis] for axis in AXES))
+    if values["preset"] and values["frequency"] is None:
+        values["frequency"] = FREQUENCY
+    for axis in AXES:
+        wave = values[axis] = copy(values[axis])  # one that the file leaves out is shared
+        implied = {"frequency": values["frequency"] or 0.0}
+        if values["preset"]:
+            implied["amplitude"], implied["phase"] = preset_wave(values["preset"], axis, values["frequency"])
+        wave.update((key, value) for key, value in implied.items() if key not in wave.given)
+        if wave["amplitude"] and values["frequency"] is None and "frequency" not in wave.given:
+            reader.warn((*values.path, axis), "has an amplitude but no frequency, so it does not move")
+    return Vibration(tuple(Wave(**values[axis]) for axis in AXES))
+
+
+def frequencies(motion: Motion | None) -> list[float]:
+    """Of the waves that move, in Hz."""
+    if isinstance(motion, Shaker):
+        return [motion.omega / math.tau] if motion.alpha and motion.omega else []
+    waves = motion.waves if isinstance(motion, Vibration) else ()
+    return [wave.frequency for wave in waves if wave.amplitude and wave.frequency]
+
+
+def samples_in_a_cycle(motion: Motion | None, step: float) -> float:
+    """Of the fastest wave, and rounded so that an exact count stays exact."""
+    return min((round(1 / max(rate * step, 1e-300), 6) for rate in frequencies(motion)), default=math.inf)
+
+
+def check_sampling(reader: Reader, bodies: Iterable[Body], step: float) -> None:
+    for body in bodies:
+        if (samples := samples_in_a_cycle(body.motion, step)) < FEWEST_SAMPLES:
+            reader.warn(
+                ("bodies", body.name, "motion"),
+                f"world.step gives {samples:.3g} samples a cycle, and parts drift wrongly with fewer than "
+                f"{FEWEST_SAMPLES}; use {step * samples / FEWEST_SAMPLES:.3g} s or less",
+            )

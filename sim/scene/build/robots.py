@@ -1,0 +1,122 @@
+"""From a `[robots.NAME]` table and its URDF file to bodies and joints."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ...base.errors import InputError, Problem
+from ...base.names import Names, shown
+from ...expressions.bytecode import Formula
+from ...spatial.poses import placed
+from ..description import ORIGIN, Body, Joint, Robot, Servo, Shape
+from ..hulls import hull_of_mesh
+from ..importers.urdf import model
+from ..importers.urdf.posing import joint_values, link_poses
+from ..importers.urdf.reading import read_urdf
+from ..schema.reader import Reader, Values
+from .bodies import orientation
+
+
+class BuiltRobot(NamedTuple):
+    robot: Robot
+    bodies: list[Body]
+    joints: list[Joint]
+    urdf: model.Urdf
+
+
+def build_robot(reader: Reader, name: str, values: Values, before: BuiltRobot | None) -> BuiltRobot | None:
+    """None if the file cannot be read. Also fills in `fixed`, and every joint's `pose` and target."""
+    key = (*values.path, "urdf")
+    if values["urdf"] is None:
+        return None
+    try:
+        urdf = before.urdf if before and before.urdf.path == values["urdf"] else read_urdf(values["urdf"])
+    except InputError as error:
+        for problem in error.problems:
+            reader.error(key, problem if problem.line else str(problem))
+        return None
+    reader.warnings += [(key, problem) for problem in urdf.warnings]
+    reader.files += [urdf.path, *urdf.meshes]
+    return _Placing(reader, name, values, urdf).build()
+
+
+class _Placing:
+    def __init__(self, reader: Reader, name: str, values: Values, urdf: model.Urdf) -> None:
+        self.reader, self.name, self.values, self.urdf = reader, name, values, urdf
+
+    def build(self) -> BuiltRobot:
+        values, urdf, servo = self.values, self.urdf, self.values["servo"]
+        leaders = [name for name, joint in urdf.joints.items() if joint.has_value and not joint.mimic]
+        pose = joint_values(urdf, self.matched(values, "pose", "joint", leaders))
+        for name in leaders:
+            if (ends := urdf.joints[name].range) and not ends[0] - 1e-9 <= pose[name] <= ends[1] + 1e-9:
+                cause = f"{shown(name)} starts at {pose[name]:g}, outside its limits of {ends[0]:g} to {ends[1]:g}"
+                self.reader.warn((*values.path, "pose"), cause)
+        values["pose"] = values["pose"] | {name: pose[name] for name in leaders}
+        if servo:
+            held = {name: Formula.constant(pose[name]) for name in leaders}
+            servo["targets"] = servo["targets"] | held | self.matched(servo, "targets", "joint", leaders)
+        if "fixed" not in values.given:
+            values["fixed"] = urdf.anchored
+        poses = link_poses(urdf, pose, (values["position"], orientation(self.reader, values)))
+        surfaces, root = self.matched(values, "surfaces", "link", urdf.links), next(iter(urdf.links))
+        bodies = {}
+        for name, link in urdf.links.items():
+            fixed = values["fixed"] and name == root
+            bodies[name] = Body(
+                f"{self.name}.{name}",
+                *poses[name],
+                mass=link.mass.mass,
+                com=link.mass.com,
+                inertia=link.mass.inertia,
+                fixed=fixed,
+                shapes=tuple(self.shapes(link, surfaces.get(name, "Default"), fixed)),
+                group=None if values["self_collide"] else self.name,
+            )
+        joints = [made for joint in urdf.joints.values() if (made := self.joint(joint, bodies[joint.child], pose))]
+        robot = Robot(self.name, tuple(body.name for body in bodies.values()), tuple(joint.name for joint in joints))
+        return BuiltRobot(robot, list(bodies.values()), joints, urdf)
+
+    def matched(self, table: Values, key: str, kind: str, known: Iterable[str]) -> dict[str, Any]:
+        """A table's values by the names that its keys match. A name beats a pattern, and later beats earlier."""
+        names, found = Names(kind, known), {}
+        for written, value in sorted(table[key].items(), key=lambda entry: "*" not in entry[0]):
+            with self.reader.at((*table.path, key, written)):
+                short = written if names.get(written) else written.removeprefix(f"{self.name}.")
+                if kind == "joint" and (joint := self.urdf.joints.get(short)) and not names.get(short):
+                    cause = f"mimics {shown(joint.mimic.joint)}" if joint.mimic else f"is a {joint.kind} joint"
+                    raise InputError(f"{shown(short)} {cause}, so it takes no value")
+                matches = names.matching(short) if "*" in short else [names.find(short)]
+                found |= dict.fromkeys(matches, value) if value is not None else {}
+        return found
+
+    def shapes(self, link: model.Link, surface: str, fixed: bool) -> Iterable[Shape]:
+        for shape in link.shapes:
+            try:
+                if shape.kind == "plane" and not fixed:
+                    raise InputError("a plane needs the root link of a fixed robot")
+                if shape.collide and shape.mesh and not fixed:
+                    shape = replace(shape, kind="hull", mesh=hull_of_mesh(shape.mesh))
+            except InputError as error:
+                cause = f"a shape of {shown(link.name)} is left out: {error.cause}"
+                self.reader.warn((*self.values.path, "urdf"), Problem(cause, str(self.urdf.path), link.line))
+                continue
+            yield replace(shape, surface=surface) if shape.collide and surface != shape.surface else shape
+
+    def joint(self, joint: model.Joint, child: Body, pose: Mapping[str, float]) -> Joint | None:
+        if joint.kind == "floating":
+            return None
+        servo, prefix = self.values["servo"], f"{self.name}."
+        axis = placed(joint.axis, ORIGIN, child.quaternion)
+        made = Joint(prefix + joint.name, joint.kind, prefix + joint.parent, child.name, child.position, axis)
+        made = replace(made, start=pose.get(joint.name, 0.0), damping=joint.damping)
+        if joint.mimic:  # its own limits could only fight its leader
+            return replace(made, mimic=replace(joint.mimic, joint=prefix + joint.mimic.joint))
+        if not servo or servo["kp"] is None or joint.kind == "fixed":
+            return replace(made, range=joint.range)
+        if joint.kind == "ball":
+            return replace(made, stiffness=servo["kp"], damping=joint.damping + servo["kd"])
+        limit = servo["max_force"] if "max_force" in servo.given else joint.effort
+        return replace(
+            made, range=joint.range, drive=Servo(servo["targets"][joint.name], servo["kp"], servo["kd"], limit)
+        )

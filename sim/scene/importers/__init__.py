@@ -1,0 +1,1 @@
+"""Robots in other programs' formats."""

@@ -1,0 +1,123 @@
+"""From a link's <visual> and <collision> elements to Shapes."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ....base import limits
+from ....base.errors import InputError
+from ....base.names import shown
+from ....spatial.poses import from_rpy, multiply, unit, z_onto
+from ...description import ORIGIN, Color, Quaternion, Shape, Triple
+from ...meshes import file_unit, load_mesh, load_painted
+from .locating import find_mesh
+from .markup import XACRO, Element
+
+
+def triple(element: Element, name: str, default: Triple | None = ORIGIN) -> Triple:
+    x, y, z = element.numbers(name, (3,), default)
+    return x, y, z
+
+
+def pose_of(element: Element) -> tuple[Triple, Quaternion]:
+    origin = element.child("origin")
+    return triple(origin, "xyz"), from_rpy(*triple(origin, "rpy"))
+
+
+class ShapeReader:
+    def __init__(self, robot: Element, folder: Path) -> None:
+        self.folder = folder
+        self.files: dict[str, Path] = {}  # the meshes, by their names in the file
+        self._missing: dict[str, InputError] = {}
+        visuals = [visual for link in robot.all("link") for visual in link.all("visual")]
+        self._materials = {  # one may be defined in any link, and used by its name in another
+            material.attributes.get("name"): material
+            for owner in (*visuals, robot)
+            for material in owner.all("material")
+            if material.first("color")
+        }
+
+    def collisions(self, link: Element) -> list[Shape]:
+        return [shape for element in link.all("collision") for shape in self._shapes(link, element, None)]
+
+    def visuals(self, link: Element) -> list[Shape]:
+        """The physics does not depend on them, so a fault here is only a warning."""
+        shapes: list[Shape] = []
+        for element in link.all("visual"):
+            try:
+                found = self._shapes(link, element, self._color(element))
+                shapes += [replace(shape, collide=False) for shape in found]
+            except InputError as error:
+                if error.cause == XACRO:
+                    raise
+                self._leave_out(link, element, error.cause)
+        return shapes
+
+    def _leave_out(self, link: Element, element: Element, cause: str) -> None:
+        element.warn(f"a <{element.tag}> of {shown(link.text('name'))} is left out: {cause}")
+
+    def _color(self, visual: Element) -> Color | None:
+        material = visual.first("material") or visual.child("geometry").child("material")
+        if not material.first("color"):
+            material = self._materials.get(material.attributes.get("name"), material)
+        parts = material.child("color").numbers("rgba", (3, 4), ())
+        if not parts:
+            return None
+        full = 255 if max(parts[:3]) > 2 else 1
+        red, green, blue, alpha, *_ = (min(max(v, 0.0), 1.0) for v in (*(p / full for p in parts[:3]), *parts[3:], 1.0))
+        return red, green, blue, alpha
+
+    def _shapes(self, link: Element, element: Element, color: Color | None) -> list[Shape]:
+        form = next((child for child in element.child("geometry").children if child.tag != "material"), None)
+        if form is None:
+            self._leave_out(link, element, "it has no geometry")
+            return []
+        shape = Shape("box", *pose_of(element), color=color)
+        if form.tag == "mesh":
+            return self._meshes(form, replace(shape, kind="mesh"), painted=element.tag == "visual")
+        if form.tag == "plane":
+            normal = triple(form, "normal", (0.0, 0.0, 1.0))
+            if not any(normal):
+                raise form.error("the normal of a plane cannot be zero")
+            return [replace(shape, kind="plane", quaternion=multiply(shape.quaternion, z_onto(unit(normal))))]
+        if form.tag == "box":
+            shape = replace(shape, size=(lengths := triple(form, "size", None)))
+        elif form.tag == "sphere":
+            lengths = (form.number("radius"),)
+            shape = replace(shape, kind="sphere", radius=lengths[0])
+        elif form.tag == "cylinder" or form.tag == "capsule":
+            lengths = form.number("radius"), form.number("length")
+            shape = replace(shape, kind=form.tag, radius=lengths[0], length=lengths[1])
+            if form.tag == "capsule" and shape.length == 0:
+                shape, lengths = replace(shape, kind="sphere"), lengths[:1]
+        else:
+            raise form.error(f"unknown geometry <{form.tag[:40]}>; use box, sphere, cylinder, capsule or mesh")
+        if min(lengths) < 0:
+            raise form.error(f"the size of a {form.tag} cannot be negative")
+        if min(lengths) < 1 / limits.MAGNITUDE:
+            self._leave_out(link, element, "its size is zero")
+            return []
+        return [shape]
+
+    def _find(self, written: str) -> Path:
+        """Each name is sought once, however many links use it."""
+        if written not in self.files and written not in self._missing:
+            try:
+                self.files[written] = find_mesh(written, self.folder)
+            except InputError as error:
+                self._missing[written] = error
+        if written in self._missing:
+            raise InputError(self._missing[written].cause)
+        return self.files[written]
+
+    def _meshes(self, form: Element, shape: Shape, painted: bool) -> list[Shape]:
+        written, factors = form.text("filename"), form.numbers("scale", (1, 3), (1.0,))
+        try:
+            path = self._find(written)
+            x, y, z = (file_unit(path) * factor for factor in (factors * 3)[:3])
+            # White is what files write to let a mesh's own colours through, and a DAE's win in any case.
+            if painted and (shape.color is None or min(shape.color) == 1 or path.suffix.lower() in (".dae", ".glb")):
+                parts = load_painted(path, (x, y, z))
+                return [replace(shape, mesh=mesh, color=color or shape.color) for mesh, color in parts]
+            return [replace(shape, mesh=load_mesh(path, (x, y, z)))]
+        except InputError as error:
+            raise form.error(str(error)) from None

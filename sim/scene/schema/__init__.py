@@ -1,0 +1,1 @@
+"""The keys of a scene file, and checking a file against them."""

@@ -1,0 +1,54 @@
+"""Projected Gauss-Seidel: cheap, and enough wherever the first guess is good and the masses are alike."""
+
+from ..native import inline, kernel
+from ..spatial.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Vec3, greater, largest, lesser
+from .cones import TANGENTS, limit_friction
+from .patches import relax_patch
+from .problem import CONE, Block, Problem, gather, scatter
+
+
+@inline
+def relax(block: Block, impulse: Vec3, velocity: Vec3, facets: int) -> Vec3:
+    """The block's next impulse, row after row, with every other block's held still."""
+    response, gain = block.response, block.gain
+    if block.kind == CONE:
+        normal = max(0.0, impulse.z - velocity.z * gain.z)
+        velocity += response.z * (normal - impulse.z)
+        return limit_friction((impulse - velocity * gain) * TANGENTS, block.mu * normal, facets) + Z_AXIS * normal
+    velocity += block.compliance * impulse
+    low, high = block.low - impulse, block.high - impulse
+    change = lesser(greater(-velocity * gain, low), high)
+    if change.x == 0.0 and change.y == 0.0:
+        return impulse + change
+    x = change * X_AXIS
+    velocity += response.x * x.x
+    y = lesser(greater(-velocity * gain, low), high) * Y_AXIS
+    velocity += response.y * y.y
+    return impulse + x + y + lesser(greater(-velocity * gain, low), high) * Z_AXIS
+
+
+@kernel
+def sweep(problem: Problem) -> float:
+    """Visit each block once. Returns the largest correction, as a velocity."""
+    velocity, facets, worst = problem.velocity, problem.facets, ZERO
+    blocks = problem.blocks[: problem.block_count]
+    index = 0
+    while index < len(blocks):
+        block = blocks[index]
+        if block.patch >= 0:
+            points = blocks[index : index + block.patch_size]
+            correction = relax_patch(problem.patches[block.patch], points, velocity, facets)
+            if correction >= 0.0:
+                worst = greater(worst, X_AXIS * correction)
+                index += len(points)
+                continue
+            block.patch = -1
+        index += 1
+        before, relative = block.impulse, gather(block, velocity) + block.bias
+        if before.z == 0.0 and relative.z >= 0.0 and block.one_sided:
+            continue
+        after = relax(block, before, relative, facets)
+        block.impulse = after
+        scatter(block, after - before, velocity)
+        worst = greater(worst, abs(after - before) * block.softness)
+    return largest(worst)

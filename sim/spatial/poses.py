@@ -1,0 +1,60 @@
+"""Arithmetic on single poses, in the plain tuples that a description holds. `sim.rotations` is for whole arrays."""
+
+import math
+from collections.abc import Sequence
+
+from ..base.errors import InputError
+from ..scene.description import Quaternion, Triple
+
+
+def unit(axis: Sequence[float]) -> Triple:
+    norm = math.hypot(*axis)
+    if norm == 0:
+        raise InputError("the axis cannot be zero")
+    return axis[0] / norm, axis[1] / norm, axis[2] / norm
+
+
+def about(axis: Triple, angle: float) -> Quaternion:
+    sine = math.sin(angle / 2)
+    return math.cos(angle / 2), axis[0] * sine, axis[1] * sine, axis[2] * sine
+
+
+def from_rpy(roll: float, pitch: float, yaw: float) -> Quaternion:
+    """Turns about the fixed X, then Y, then Z axes, as in URDF."""
+    return multiply(about((0, 0, 1), yaw), multiply(about((0, 1, 0), pitch), about((1, 0, 0), roll)))
+
+
+def z_onto(direction: Triple) -> Quaternion:
+    """The shortest turn that takes +Z to the direction."""
+    x, y, z = direction
+    across = math.hypot(x, y)
+    return about((-y / across, x / across, 0.0) if across else (1.0, 0.0, 0.0), math.atan2(across, z))
+
+
+def multiply(a: Quaternion, b: Quaternion) -> Quaternion:
+    """The turn b, then a."""
+    return (
+        a[0] * b[0] - a[1] * b[1] - a[2] * b[2] - a[3] * b[3],
+        a[0] * b[1] + a[1] * b[0] + a[2] * b[3] - a[3] * b[2],
+        a[0] * b[2] - a[1] * b[3] + a[2] * b[0] + a[3] * b[1],
+        a[0] * b[3] + a[1] * b[2] - a[2] * b[1] + a[3] * b[0],
+    )
+
+
+def matrix(quaternion: Quaternion) -> tuple[Triple, Triple, Triple]:
+    """By rows."""
+    w, x, y, z = quaternion
+    return (
+        (1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)),
+        (2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)),
+        (2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)),
+    )
+
+
+def placed(point: Sequence[float], position: Triple, quaternion: Quaternion) -> Triple:
+    """A point of the frame that has this pose, in the frame's parent."""
+    x, y, z = (
+        origin + row[0] * point[0] + row[1] * point[1] + row[2] * point[2]
+        for origin, row in zip(position, matrix(quaternion), strict=True)
+    )
+    return x, y, z
