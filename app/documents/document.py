@@ -187,12 +187,12 @@ class Document:
         if is_lesson(str(file)):
             open_lesson(self._lab, str(file))
             return
-        project, controllers = self.project, self._lab.sim._controllers
+        project, controllers = self.project, self._lab.sim.live_scene.controllers
 
         def with_rules() -> Simulation:
             sim = Simulation(open_project(self.project.scene_file, file, project.models))
-            sim._controllers.entries = [*controllers.entries]
-            sim._controllers.restart()
+            sim.live_scene.controllers.entries = [*controllers.entries]
+            sim.live_scene.controllers.restart()
             return sim
 
         self.switch(with_rules if Path(file).suffix.lower() == ".pcm" else lambda: self.with_plugins(file))
@@ -248,6 +248,6 @@ class Document:
 
         if Path(draft.scene_file) != self.project.scene_file:
             self.switch(lambda: Simulation(recovered()), adopt)
-        elif lab.edit(lambda sim: (sim._apply(SetProject(recovered())), sim.reset())):
+        elif lab.edit(lambda sim: (sim.live_scene.apply(SetProject(recovered())), sim.reset())):
             adopt()
             lab.prepare_in_background()

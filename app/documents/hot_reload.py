@@ -23,7 +23,7 @@ class Reloader:
         self.broken: str | None = None  # why they cannot be loaded
 
     def _controllers(self) -> set[Path]:
-        return {file.path for file in self._lab.sim._controllers.files}
+        return {file.path for file in self._lab.sim.live_scene.controllers.files}
 
     def _files(self) -> set[Path]:
         return {*self._watched.files, *self._controllers()}
@@ -69,8 +69,8 @@ class Reloader:
         if fresh is None:
             return
         lab.say("Reloaded from disk")
-        if lab.edit(lambda sim: sim._apply(SetProject(fresh))):
-            lab.sim._saved, self.edition = fresh, fresh.edition
+        if lab.edit(lambda sim: sim.live_scene.apply(SetProject(fresh))):
+            lab.sim.live_scene.saved, self.edition = fresh, fresh.edition
             if self._changed & self._controllers():
                 lab.reset()  # its variables start afresh, so the run does too
             self._changed.clear()

@@ -43,7 +43,7 @@ class Hand:
         positions, quaternions = lab.poses()
         point = _triple(unrotate(quaternions[row], hit.point - positions[row]))
         tug = Tug(row, point, _triple(hit.point), stiffness, 2 * DAMPING * math.sqrt(stiffness * mass))
-        if lab.edit(lambda sim: sim._apply(tug)):
+        if lab.edit(lambda sim: sim.live_scene.apply(tug)):
             self._tug, self._depth = tug, float((hit.point - camera.eye) @ camera.axes[2])
             lab.undo.remember(Pulled(lab.history.run.flags[-1]))
             lab.playback.paused = False
@@ -51,13 +51,13 @@ class Hand:
     def move(self, camera: Camera, x: float, y: float) -> None:
         if self._tug is None:
             return
-        if self._lab.history.in_past or not self._lab.sim._engine.world.tugs[0].stiffness:
+        if self._lab.history.in_past or not self._lab.sim.view.tug.stiffness:
             self.let_go()  # the run was rewound or has started over
             return
         target = camera.eye + self._depth * camera.ray(x, y)
         if math.dist(target, self._tug.target) > 0.5 * camera.metres_per_pixel:
             self._tug = self._tug._replace(target=_triple(target))
-            self._lab.sim._apply(self._tug)
+            self._lab.sim.live_scene.apply(self._tug)
 
     def let_go(self) -> None:
         if self._tug is not None:
@@ -65,8 +65,8 @@ class Hand:
             history, sim = self._lab.history, self._lab.sim
             here = sim.steps if history.in_past else None
             history.seek(history.run.end)
-            if sim._engine.world.tugs[0].stiffness:
-                sim._apply(Tug())
+            if sim.view.tug.stiffness:
+                sim.live_scene.apply(Tug())
             if here is not None:
                 history.seek(here)
 

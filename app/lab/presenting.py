@@ -58,6 +58,8 @@ def save_viewpoint(lab: "Lab") -> None:
     position = [float(f"{value:.6g}") for value in lab.navigator.position.round(9).tolist()]
     heading = round((lab.navigator.heading + lab.boom.yaw + 180) % 360 - 180, 2)
     boom = {"distance": float(f"{lab.boom.distance:.4g}"), "pitch": round(lab.boom.pitch, 2)}
-    if lab.edit(lambda sim: sim._apply(SetProject(sim.project.add_viewpoint(name, position, heading, **boom)))):
+    if lab.edit(
+        lambda sim: sim.live_scene.apply(SetProject(sim.project.add_viewpoint(name, position, heading, **boom)))
+    ):
         lab.selected = name
         lab.say(f"Added the viewpoint {name}. M or T returns to it, and Ctrl+S saves it in the scene.", seconds=6)

@@ -122,7 +122,7 @@ class Sweeping:
         def load(sim: "Simulation") -> None:
             project = at_point(sim.project)
             sim.reset()
-            sim._apply(SetProject(project))
+            sim.live_scene.apply(SetProject(project))
 
         if lab.edit(load):
             lab.playback.paused = False

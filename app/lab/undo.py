@@ -65,5 +65,5 @@ class Undo:
     def _put_back(self, project: Project) -> Project:
         """Returns the project that it replaces."""
         replaced = self._lab.history.latest_project
-        self._lab.edit(lambda sim: sim._apply(SetProject(sim._on_disk(project))), undoable=False)
+        self._lab.edit(lambda sim: sim.live_scene.apply(SetProject(sim.live_scene.on_disk(project))), undoable=False)
         return replaced

@@ -25,10 +25,10 @@ def ghost(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
 
 def spring(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
     """It reads the simulation, so a replayed pull is drawn too."""
-    tug = lab.sim._engine.world.tugs.array[0]
-    if tug["stiffness"] > 0:
+    tug = lab.sim.view.tug
+    if tug.stiffness > 0:
         positions, quaternions = lab.poses()
-        start, end = positions[tug["body"]] + rotate(quaternions[tug["body"]], tug["point"]), np.array(tug["target"])
+        start, end = positions[tug.body] + rotate(quaternions[tug.body], tug.point), np.array(tug.target)
         sketch.lines(start, end, PURPLE, 3)
         sketch.markers([start, end], PURPLE, 9)
-        sketch.label(end, f"pull {tug['stiffness'] * math.dist(start, end):.3g} N")
+        sketch.label(end, f"pull {tug.stiffness * math.dist(start, end):.3g} N")

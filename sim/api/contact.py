@@ -14,7 +14,7 @@ from ..engine.state_transfer import current_copy
 from ..models.limit_curve import load_against
 from ..spatial.rotations import Array
 from ..spatial.vectors import rotate
-from .handles import frozen
+from .arrays import frozen
 
 
 def listed_pairs(engine: Engine) -> NDArray[np.intp]:

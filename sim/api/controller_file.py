@@ -9,7 +9,7 @@ import traceback
 from collections import deque
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -18,9 +18,6 @@ from ..base.errors import InputError
 from ..base.text import find_file, read_bytes, read_text
 from ..project.loading import PathLike
 from ..scene.bundled import bundled_folder
-
-if TYPE_CHECKING:
-    from .simulation import Simulation
 
 _ATOMS = (bool, int, float, complex, str, bytes, np.generic, type(None))
 
@@ -37,7 +34,7 @@ class ControllerFile:
         self.stale = True
         self.refresh()
 
-    def __call__(self, sim: "Simulation") -> None:
+    def __call__(self, sim: object) -> None:
         self._module.control(sim)
 
     def refresh(self) -> None:

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,10 +11,7 @@ from ..base.errors import InputError, SimulationError
 from ..project.loading import PathLike
 from .controller_file import ControllerFile, place_of
 
-if TYPE_CHECKING:
-    from .simulation import Simulation
-
-Control = Callable[["Simulation"], object]
+Control = Callable[[Any], object]  # it is given the Simulation
 _ROUNDING = 1e-6  # steps; an instant this close after a step's start counts as on it
 
 
@@ -55,22 +52,11 @@ class Controllers:
             self.entries = [entry for entry in self.entries if entry.control not in gone]
         self.entries.append(Controller(control, float(period or 0)))
 
-    def step(self, sim: "Simulation", count: int) -> None:
-        if self.running:
-            raise InputError("a controller cannot step the simulation that calls it")
-        while count > 0:
-            restarts, time = sim.restarts, sim.time
-            self._call_due(sim, time)
-            if sim.restarts != restarts:  # the clock has jumped, to an instant that has calls of its own
-                self._call_due(sim, time := sim.time)
-            step = sim.project.scene.world.step
-            ahead = time + step
-            batch = min(count, 1 + min(steps_until_due(ahead, step, _period(entry)) for entry in self.entries))
-            sim._engine.step(batch)
-            count -= batch
+    def steps_to_next_call(self, time: float, step: float) -> int:
+        """From an instant whose own calls have been made."""
+        return 1 + min(steps_until_due(time + step, step, _period(entry)) for entry in self.entries)
 
-    def _call_due(self, sim: "Simulation", time: float) -> None:
-        step = sim.project.scene.world.step
+    def call_due(self, sim: object, time: float, step: float) -> None:
         for entry in self.entries:
             self.running = True
             try:

@@ -1,7 +1,7 @@
 """A robot as a script sees it: all its joints at once, as arrays."""
 
 from itertools import compress
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,11 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 from ..base.errors import InputError
 from ..scene.description import Scene
 from ..spatial.rotations import Array
+from .arrays import frozen, numbers
 from .edits import SetJoints
-from .handles import frozen, numbers
-
-if TYPE_CHECKING:
-    from .simulation import Simulation
+from .joint import Joint
+from .live_scene import LiveScene
 
 _Field = Literal["target", "torque"]
 
@@ -49,8 +48,8 @@ class _Commands(np.ndarray):
 class Robot:
     """Arrays follow `joint_names`. The handle stays valid across edits, resets and restores."""
 
-    def __init__(self, sim: "Simulation", name: str) -> None:
-        self._sim, self.name = sim, name
+    def __init__(self, live: LiveScene, name: str) -> None:
+        self._live, self.name = live, name
         self._scene: Scene | None = None
 
     def __repr__(self) -> str:
@@ -58,7 +57,7 @@ class Robot:
 
     def _places(self) -> tuple[int, ...]:
         """Of its hinges and sliders among the scene's joints."""
-        scene = self._sim.project.scene
+        scene = self._live.project.scene
         if scene is not self._scene:
             own = {name for robot in scene.robots if robot.name == self.name for name in robot.joints}
             self._rows = tuple(i for i, j in enumerate(scene.joints) if j.name in own and j.kind in ("hinge", "slider"))
@@ -67,7 +66,7 @@ class Robot:
         return self._rows
 
     def _read(self, field: str) -> Array:
-        return self._sim._engine.world.joint_states.array[field][list(self._places())]
+        return self._live.engine.world.joint_states.array[field][list(self._places())]
 
     def _commands(self, field: _Field, values: Array) -> Array:
         commands = _Commands(values.shape)
@@ -88,12 +87,12 @@ class Robot:
             chosen = self._driven if chosen is None else chosen & self._driven
         if chosen is not None:
             rows, values = tuple(compress(rows, chosen.tolist())), values[chosen]
-        self._sim._apply(SetJoints(rows, field, tuple(values.tolist())))
+        self._live.apply(SetJoints(rows, field, tuple(values.tolist())))
 
     @property
     def joint_names(self) -> list[str]:
         """The URDF's names of its hinges and sliders, in the file's order."""
-        joints = self._sim.project.scene.joints
+        joints = self._live.project.scene.joints
         return [joints[row].name.removeprefix(f"{self.name}.") for row in self._places()]
 
     @property
@@ -113,9 +112,9 @@ class Robot:
     @property
     def target(self) -> Array:
         """What the servos seek. A joint without one shows its value, and what is assigned to it is passed over."""
-        targets, joints = self._read("target"), self._sim.project.scene.joints
+        targets, joints = self._read("target"), self._live.project.scene.joints
         for place in np.flatnonzero(np.isnan(targets)).tolist():
-            joint = self._sim.joints[joints[self._rows[place]].name]
+            joint = Joint(self._live, joints[self._rows[place]].name)
             targets[place] = joint.target if self._driven[place] else joint.value
         return self._commands("target", targets)
 

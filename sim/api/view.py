@@ -1,24 +1,21 @@
 """The state in bulk, for drawing. Rows follow the scene's bodies and joints."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ..models.contact import CLEARANCE
 from ..spatial.rotations import Array, rotate
+from .arrays import frozen
 from .contact import Contact, adhering_pads, listed_pairs, touching
-from .handles import frozen
-
-if TYPE_CHECKING:
-    from .simulation import Simulation
+from .edits import Tug
+from .live_scene import LiveScene
 
 
 class View:
-    def __init__(self, sim: "Simulation") -> None:
-        self._sim = sim
+    def __init__(self, live: LiveScene) -> None:
+        self._live = live
 
     def _bodies(self, field: str) -> Array:
-        return frozen(self._sim._engine.world.states.array[field][:-1])
+        return frozen(self._live.engine.world.states.array[field][:-1])
 
     @property
     def positions(self) -> Array:
@@ -40,9 +37,15 @@ class View:
     def turned(self) -> Array:
         return self._bodies("turned")
 
+    @property
+    def tug(self) -> Tug:
+        """The mouse spring. Its stiffness is 0 while there is none."""
+        body, point, target, stiffness, damping = self._live.engine.world.tugs.array.item(0)
+        return Tug(body, tuple(point.tolist()), tuple(target.tolist()), stiffness, damping)
+
     def points(self) -> tuple[Array, Array]:
         """Touching points and pins, and the force on ObjectA at each (N). A pad that adheres has one, at its middle."""
-        world = self._sim._engine.world
+        world = self._live.engine.world
         points, pairs = world.points.array[: world.point_count], world.pairs.array[: world.pair_count]
         shown, pinned = touching(points, CLEARANCE * points["thickness"]), pairs["pinned"]
         pads, middles = adhering_pads(pairs, points, shown)
@@ -51,21 +54,21 @@ class View:
         return np.concatenate(places), np.concatenate(forces)
 
     def held(self) -> list[Contact]:
-        engine = self._sim._engine
+        engine = self._live.engine
         held = engine.world.pairs.array["contact"]["held"][: engine.world.pair_count]
         return [Contact(engine, index) for index in np.flatnonzero(held).tolist()]
 
     @property
     def contact_count(self) -> int:
-        return len(listed_pairs(self._sim._engine))
+        return len(listed_pairs(self._live.engine))
 
     def contacts(self, limit: int | None = None) -> list[Contact]:
-        engine = self._sim._engine
+        engine = self._live.engine
         return [Contact(engine, index) for index in listed_pairs(engine)[:limit].tolist()]
 
     def joints(self) -> tuple[Array, Array, Array]:
         """Anchors, axes, and each drive's force as a share of its limit."""
-        world = self._sim._engine.world
+        world = self._live.engine.world
         joints, states = world.joints.array, world.states.array
         children, parents = states[joints["child"]], states[joints["parent"]]
         force, limit = abs(world.joint_states.array["force"]), joints["max_force"]

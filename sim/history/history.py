@@ -32,10 +32,10 @@ class History:
         self._arrival = sim.time, sim.events.total  # as the last seek left them
         self._restarts, self._work, self._stuck = sim.restarts, 0.0, False
         self._latest: tuple[object, object, Project] = None, None, sim.project
-        sim._listeners.append(self._hear)
+        sim.live_scene.listeners.append(self._hear)
 
     def close(self) -> None:
-        self.sim._listeners.remove(self._hear)
+        self.sim.live_scene.listeners.remove(self._hear)
 
     @property
     def project(self) -> Project:
@@ -50,9 +50,9 @@ class History:
         """With every edit of the run, also those that lie ahead."""
         if not self.in_past:
             return self.sim.project
-        project, saved = self.run.segments[-1].project, self.sim._saved
+        project, saved = self.run.segments[-1].project, self.sim.live_scene.saved
         if self._latest[:2] != (project, saved):
-            self._latest = project, saved, self.sim._on_disk(project)
+            self._latest = project, saved, self.sim.live_scene.on_disk(project)
         return self._latest[2]
 
     @property
@@ -102,7 +102,7 @@ class History:
                 self._keyframe(essential=True)
 
     def _hear(self, edit: Edit) -> None:
-        sim, automatic = self.sim, self.sim._controllers.running
+        sim, automatic = self.sim, self.sim.live_scene.controllers.running
         self.sync()
         if branched := self.in_past:
             self._branch()
@@ -171,10 +171,10 @@ class History:
         sim = self.sim
         for tick, edit in segment.journal.between(after, 2 * steps):
             if tick // 2 > sim.steps:
-                sim._engine.step(tick // 2 - sim.steps)
-            sim._perform(edit)
+                sim.live_scene.engine.step(tick // 2 - sim.steps)
+            sim.live_scene.perform(edit)
         if steps > sim.steps:
-            sim._engine.step(steps - sim.steps)
+            sim.live_scene.engine.step(steps - sim.steps)
 
     @contextmanager
     def at_end(self) -> Iterator[None]:
@@ -195,26 +195,28 @@ class History:
 
         That means calling them again. If they then act otherwise than they did, the replayed state is kept.
         """
-        sim, controllers = self.sim, self.sim._controllers
+        sim, controllers = self.sim, self.sim.live_scene.controllers
         if not (self.in_past and controllers.files and len(controllers.files) == len(controllers.entries)):
             return
-        here, steps, listeners = sim.snapshot(), sim.steps, sim._listeners
+        here, steps, listeners = sim.snapshot(), sim.steps, sim.live_scene.listeners
         segment, same = self.run.segments[self.run.index_at(2 * steps)], False
-        sim._listeners = []
+        sim.live_scene.listeners = []
         try:
             sim.restore(segment.snapshot)
             for tick, edit in segment.journal.between(-1, 2 * steps):
                 if tick % 2 == 0:
                     sim.step(max(0, tick // 2 - sim.steps))
-                    sim._perform(edit)
+                    sim.live_scene.perform(edit)
             sim.step(max(0, steps - sim.steps))
-            same = sim.steps == steps and sim._engine.capture().bodies.tobytes() == here._state.bodies.tobytes()
+            same = (
+                sim.steps == steps and sim.live_scene.engine.capture().bodies.tobytes() == here._state.bodies.tobytes()
+            )
         except SimulationError:
             pass
         finally:
             if not same:
                 sim.restore(here)
-            sim._listeners, self._restarts = listeners, sim.restarts
+            sim.live_scene.listeners, self._restarts = listeners, sim.restarts
 
     # Comparing
 
@@ -226,8 +228,8 @@ class History:
 
     def _drop_tug(self) -> None:
         """The hand that would have let go is in the future that was left behind."""
-        if self.sim._engine.world.tugs[0].stiffness > 0:
-            self.sim._apply(Tug())
+        if self.sim.view.tug.stiffness > 0:
+            self.sim.live_scene.apply(Tug())
 
     def cut(self) -> None:
         """Leaves the rest of the run behind, with no other change."""
@@ -263,7 +265,7 @@ class History:
             return False
         deadline, steps = time.perf_counter() + seconds, earlier.run.steps_at(self.sim.time)
         earlier.sample_every = self.sample_every
-        if earlier.seek(steps, seconds) and not (self.sim._controllers.entries or earlier._stuck):
+        if earlier.seek(steps, seconds) and not (self.sim.live_scene.controllers.entries or earlier._stuck):
             try:
                 while earlier.sim.steps < steps and time.perf_counter() < deadline:
                     earlier.step(min(steps - earlier.sim.steps, earlier.sample_every))

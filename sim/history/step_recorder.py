@@ -76,15 +76,15 @@ class Tape:
 
     def attach(self, sim: "Simulation") -> None:
         """Call it again after an edit or a reset, which may give the simulation a new engine."""
-        if sim._engine is not self._engine:
+        if sim.live_scene.engine is not self._engine:
             self.detach()
             sim.prepare()
             recorder, reel = entry_type(2)(address_of(RECORDER)), self._reel
             reel.stepper = address_of(STEP)
-            if len(reel.flashes) != 2 * len(sim._engine.world.states):
-                reel.flashes, reel.flash_count = Table(BodyState, 2 * len(sim._engine.world.states)), 0
-            self._engine, self._plain = sim._engine, sim._engine._advance
-            sim._engine._advance = lambda world: recorder(reel.address, world)
+            if len(reel.flashes) != 2 * len(sim.live_scene.engine.world.states):
+                reel.flashes, reel.flash_count = Table(BodyState, 2 * len(sim.live_scene.engine.world.states)), 0
+            self._engine, self._plain = sim.live_scene.engine, sim.live_scene.engine._advance
+            sim.live_scene.engine._advance = lambda world: recorder(reel.address, world)
 
     def detach(self) -> None:
         if self._engine:

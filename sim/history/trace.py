@@ -107,7 +107,7 @@ class Trace:
 
     def sample(self, sim: "Simulation", time: float) -> None:
         """Only copies bytes. `digest` turns them into rows, many samples at a time."""
-        engine, world = sim._engine, sim._engine.world
+        engine, world = sim.live_scene.engine, sim.live_scene.engine.world
         if not self._source or self._source[0] is not engine or self._source[1] is not engine.rules:
             self.digest()
             self._source = engine, engine.rules
@@ -120,7 +120,7 @@ class Trace:
 
     def note_events(self, sim: "Simulation") -> None:
         if sim.events.total > self._next_event:
-            place = sim._body_names.index
+            place = sim.live_scene.body_names.index
             events = sim.events.since(self._next_event)
             rows = [(e.time, *sorted((place(e.a), place(e.b))), e.kind == "attach", e.angle) for e in events]
             self.events.grow(len(rows))[:] = rows

@@ -46,7 +46,7 @@ class Parcel:
 def pack(sim: Simulation) -> Parcel:
     project = _with_relative_files(sim.project)
     controllers: list[tuple[Path, float]] = []
-    for control, period in sim._controllers.entries:
+    for control, period in sim.live_scene.controllers.entries:
         if not isinstance(control, ControllerFile):
             raise InputError("a sweep needs its controller as a file, so that each run can start with a fresh one")
         controllers.append((control.path, period))

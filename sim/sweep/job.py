@@ -43,7 +43,7 @@ def plan(sim: Simulation, axes: Sequence[Axis], measures: Sequence[str], seconds
     """Each run starts from the beginning of `sim`, with its edits."""
     check_axes(axes, sim.project)
     parsed = tuple(parse_measure(name, sim.project.scene) for name in dict.fromkeys(measures))
-    if any(measure.source == "series" for measure in parsed) and not sim._controllers.entries:
+    if any(measure.source == "series" for measure in parsed) and not sim.live_scene.controllers.entries:
         raise InputError("only a controller can record a series to measure, and this scene has none")
     return Job(pack(sim), tuple(axes), parsed, seconds)
 

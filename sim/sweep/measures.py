@@ -57,9 +57,9 @@ def needs_tape(measures: Sequence[Measure]) -> list[str]:
 def measure_run(sim: Simulation, measures: Sequence[Measure], seconds: float) -> tuple[Value, ...]:
     """Runs a fresh simulation. A least or greatest value takes in the start and every step."""
     watched = needs_tape(measures)
-    tape = Tape([sim._body_names.index(name) for name in watched], _STRIDE)
+    tape = Tape([sim.live_scene.body_names.index(name) for name in watched], _STRIDE)
     if watched:
-        sim._listeners.append(lambda edit: tape.attach(sim))  # a controller may edit the scene
+        sim.live_scene.listeners.append(lambda edit: tape.attach(sim))  # a controller may edit the scene
     spans = [_Span() for _ in measures]
     counts: dict[str, Value] = {"attaches": 0, "releases": 0, "first_release": None}
     seen, left = 0, True

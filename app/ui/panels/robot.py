@@ -56,7 +56,7 @@ def draw(lab: Lab) -> None:
         rows = lab.part(Trees).rows(lab.scene, robot)
         title = f"{literal(robot.name)}, {sum(row.link.mass for row in rows):.3g} kg###{literal(robot.name)}"
         if imgui.collapsing_header(title, imgui.TreeNodeFlags_.default_open.value):
-            if lab.sim._controllers.entries and not _at_start(lab):
+            if lab.sim.live_scene.controllers.entries and not _at_start(lab):
                 text("A controller is running, and may overrule a slider.", wrap=True)
             folded = math.inf  # the depth of the folded link whose branch is being passed over
             for row in rows:

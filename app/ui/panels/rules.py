@@ -50,7 +50,7 @@ def draw(lab: Lab) -> None:
 
 
 def _change(lab: Lab, change: Callable[[Project], Project]) -> None:
-    if lab.edit(lambda sim: sim._apply(SetProject(change(sim.project)))):
+    if lab.edit(lambda sim: sim.live_scene.apply(SetProject(change(sim.project)))):
         lab.prepare_in_background()  # a model may need compiling
 
 

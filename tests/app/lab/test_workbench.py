@@ -113,8 +113,8 @@ def test_undo_and_redo_retrace_values_drags_and_rules(lab):
     for edit in (
         drag,
         lambda: lab.set("params.speed", 3),
-        lambda: lab.edit(lambda sim: sim._apply(SetProject(sim.project.rename_type("Foot", "Hook")))),
-        lambda: lab.edit(lambda sim: sim._apply(SetProject(sim.project.delete_type("Hook")))),
+        lambda: lab.edit(lambda sim: sim.live_scene.apply(SetProject(sim.project.rename_type("Foot", "Hook")))),
+        lambda: lab.edit(lambda sim: sim.live_scene.apply(SetProject(sim.project.delete_type("Hook")))),
     ):
         edit()
         lab.update(0.01)
@@ -149,7 +149,7 @@ def test_a_pull_carries_the_weight_on_a_spring_and_can_be_undone(tmp_path):
     lab = Lab(load("ball.toml"))
     lab.hand.grab(Hit("=Ball", np.zeros(3)), lab.camera((800, 600)))
     play(lab, 4)
-    stiffness = lab.sim._engine.world.tugs[0].stiffness
+    stiffness = lab.sim.view.tug.stiffness
     assert lab.sim.body("=Ball").position[2] == pytest.approx(-2 * 9.81 / stiffness, rel=1e-3)
     lab.hand.let_go()
     lab.undo.undo()

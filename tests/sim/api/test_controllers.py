@@ -87,14 +87,14 @@ def test_a_file_starts_over_on_reset_and_goes_back_on_restore(sim, file):
 def test_logged_edits_replay_without_the_controller(sim, file):
     start, log = sim.snapshot(), []
     sim.add_controller(file)
-    sim._listeners.append(lambda edit: log.append((sim.steps, edit)))
+    sim.live_scene.listeners.append(lambda edit: log.append((sim.steps, edit)))
     sim.run(0.2)
     value, calls = sim.joint("Axle").value, sim.series["calls"]
     sim.restore(start)
     for steps, edit in log:
-        sim._engine.step(steps - sim.steps)
-        sim._perform(edit)
-    sim._engine.step(200 - sim.steps)
+        sim.live_scene.engine.step(steps - sim.steps)
+        sim.live_scene.perform(edit)
+    sim.live_scene.engine.step(200 - sim.steps)
     assert sim.joint("Axle").value == value
     assert np.array_equal(sim.series["calls"], calls)
 

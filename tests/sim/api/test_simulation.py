@@ -70,9 +70,9 @@ def test_lowering_the_angle_releases_on_the_next_step():
 def test_changing_the_model_releases_and_starts_as_on_a_first_touch():
     sim = spinner(model="B")
     sim.run(0.3)
-    sim._apply(SetProject(sim.project.rename_type("Foot", "Claw")))
+    sim.live_scene.apply(SetProject(sim.project.rename_type("Foot", "Claw")))
     assert sim.contact("Top", "Floor").held
-    sim._apply(SetProject(sim.project.change_model("Claw", "GenericAContact")))
+    sim.live_scene.apply(SetProject(sim.project.change_model("Claw", "GenericAContact")))
     sim.run(1)
     kinds, times = zip(*log(sim), strict=True)
     assert kinds == ("attach", "release", "attach", "release") and times == approx((0, 0.3, 0.3, 0.8), abs=2 * STEP)

@@ -3,10 +3,10 @@
 import itertools
 import math
 
-import building
 import numpy as np
 import pytest
 import trimesh
+from support import building
 from support.building import G
 from support.shape_pairs import corners, hull, sheet
 

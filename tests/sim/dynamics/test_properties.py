@@ -71,7 +71,7 @@ def test_forces_stay_inside_the_cone(seed):
     sim, checked = on_a_floor(seed, friction), 0
     for _ in range(150):
         sim.step(7)
-        world = sim._engine.world
+        world = sim.live_scene.engine.world
         points = world.points.array[: world.point_count]
         pushes = (points["impulse"] * points["normal"]).sum(axis=1)
         rubs = np.linalg.norm(points["impulse"] - pushes[:, None] * points["normal"], axis=1)

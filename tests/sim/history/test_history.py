@@ -52,8 +52,10 @@ def lines(history, title, subject=ALL):
 
 EDITS = {
     700: lambda sim: sim.set("Foot.Angle", "99 deg"),
-    1203: lambda sim: sim._apply(Tug(sim._body_names.index("Body"), (0, 0, 0), (0, -0.2, 0.5), 5.0, 0.2)),
-    1650: lambda sim: sim._apply(Tug()),
+    1203: lambda sim: sim.live_scene.apply(
+        Tug(sim.live_scene.body_names.index("Body"), (0, 0, 0), (0, -0.2, 0.5), 5.0, 0.2)
+    ),
+    1650: lambda sim: sim.live_scene.apply(Tug()),
     2500: lambda sim: sim.set("params.speed", 3),
     3100: lambda sim: sim.set("world.step", 0.0005),
     4000: lambda sim: setattr(sim.body("Body"), "velocity", (0, 0, 0.1)),
@@ -118,7 +120,7 @@ def test_a_branch_in_the_middle_of_a_pull_lets_go():
     history.step(500)
     history.seek(200)
     history.sim.set("Foot.Angle", 1.7)
-    assert history.sim._engine.world.tugs[0].stiffness == 0
+    assert history.sim.view.tug.stiffness == 0
 
 
 def test_a_controller_is_replayed_and_not_called(arm):

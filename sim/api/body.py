@@ -1,0 +1,81 @@
+"""A body as a script sees it. The handle stays valid across edits, resets and restores."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..base.errors import InputError
+from ..engine.set_state import link_of
+from ..spatial.rotations import Array
+from .arrays import frozen, numbers
+from .edits import SetBody
+from .live_scene import LiveScene
+
+
+class Body:
+    def __init__(self, live: LiveScene, name: str) -> None:
+        self._live, self.name = live, name
+
+    def __repr__(self) -> str:
+        return f"<Body {self.name} at {self.position.round(4).tolist()}>"
+
+    def _read(self, field: str) -> Any:
+        return self._live.engine.world.states.array[field][self._live.body_names.index(self.name)]
+
+    def _write(self, field: str, value: Array) -> None:
+        index = self._live.body_names.index(self.name)
+        body, is_pose = self._live.project.scene.bodies[index], field in ("position", "quaternion")
+        if body.motion or (body.fixed and not is_pose):
+            raise InputError(f"{self.name!r} is {'fixed' if body.fixed else 'driven'}, so that cannot be assigned")
+        if is_pose and link_of(self._live.engine.world, index):
+            raise InputError(f"{self.name!r} hangs from a joint, which decides its {field}; move the root instead")
+        self._live.apply(SetBody(index, field, tuple(value.tolist())))
+
+    @property
+    def position(self) -> Array:
+        """Of the frame's origin (m). Assigning a pose releases whatever holds the body."""
+        return frozen(self._read("position"))
+
+    @position.setter
+    def position(self, value: ArrayLike) -> None:
+        self._write("position", numbers(value, (3,), "a position"))
+
+    @property
+    def quaternion(self) -> Array:
+        """w, x, y, z"""
+        return frozen(self._read("quaternion"))
+
+    @quaternion.setter
+    def quaternion(self, value: ArrayLike) -> None:
+        quaternion = numbers(value, (4,), "a quaternion")
+        if not np.linalg.norm(quaternion) > 1e-12:
+            raise InputError("a quaternion cannot be zero")
+        self._write("quaternion", quaternion / np.linalg.norm(quaternion))
+
+    @property
+    def velocity(self) -> Array:
+        """Of the centre of mass, in world axes (m/s). A jointed child takes the nearest one that its joint allows."""
+        return frozen(self._read("velocity"))
+
+    @velocity.setter
+    def velocity(self, value: ArrayLike) -> None:
+        self._write("velocity", numbers(value, (3,), "a velocity"))
+
+    @property
+    def angular_velocity(self) -> Array:
+        """In world axes (rad/s)."""
+        return frozen(self._read("spin"))
+
+    @angular_velocity.setter
+    def angular_velocity(self, value: ArrayLike) -> None:
+        self._write("spin", numbers(value, (3,), "an angular velocity"))
+
+    @property
+    def turned(self) -> float:
+        """The sum of its turning about world Z since the start (rad)."""
+        return float(self._read("turned"))
+
+    @property
+    def mass(self) -> float:
+        return self._live.project.scene.bodies[self._live.body_names.index(self.name)].mass
