@@ -151,7 +151,7 @@ class History:
                 onward, restarts = self._at is not None and self._at <= steps, sim.restarts
                 sim.restore(segment.snapshot)
                 if onward:  # to whoever watches, this is time passing
-                    sim.restarts = restarts
+                    sim.live_scene.restarts = restarts
                 self._replay(segment, -1, sim.steps)
             batch = 1
             while sim.steps < steps:
