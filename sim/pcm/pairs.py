@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..base.union_find import UnionFind
 from ..scene.description import Body, Scene
 from .rules import Match, Rule, Rules
 
@@ -104,16 +105,5 @@ class Pairs:
 
 def _rigid_parts(scene: Scene) -> dict[str, str]:
     """For each body, the name that stands for it and for all that are welded to it."""
-    welds: dict[str, list[str]] = {}
-    for joint in scene.joints:
-        if joint.kind == "fixed" and joint.parent:
-            welds.setdefault(joint.parent, []).append(joint.child)
-            welds.setdefault(joint.child, []).append(joint.parent)
-    parts: dict[str, str] = {}
-    for body in scene.bodies:
-        frontier = [body.name]
-        while frontier:
-            if (name := frontier.pop()) not in parts:
-                parts[name] = body.name
-                frontier += welds.get(name, ())
-    return parts
+    welds = UnionFind((joint.child, joint.parent) for joint in scene.joints if joint.kind == "fixed" and joint.parent)
+    return {body.name: welds.find(body.name) for body in scene.bodies}

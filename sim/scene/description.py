@@ -4,21 +4,18 @@ Descriptions compare by value, which is how an edit finds out what it changed.
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..expressions.bytecode import ZERO, Formula
+from ..spatial.poses import ORIGIN, UPRIGHT, Quaternion, Triple
 
-Triple = tuple[float, float, float]
-Quaternion = tuple[float, float, float, float]  # unit; w, x, y, z
 Color = tuple[float, float, float, float]  # sRGB and alpha, 0 to 1
 ShapeKind = Literal["plane", "sphere", "capsule", "box", "cylinder", "hull", "mesh"]
 JointKind = Literal["hinge", "slider", "ball", "fixed"]
 
-ORIGIN: Triple = (0.0, 0.0, 0.0)
-UPRIGHT: Quaternion = (1.0, 0.0, 0.0, 0.0)
 AXES = ("x", "y", "z", "rx", "ry", "rz")
 PATTERNS = ("plain", "checker", "brick", "grid", "stripes")
 
@@ -35,6 +32,12 @@ class Mesh:
         mesh = Mesh(np.array(vertices, np.float64, order="C"), np.array(faces, np.int64, order="C"))
         mesh.vertices.flags.writeable = mesh.faces.flags.writeable = False
         return mesh
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Mesh.frozen, (self.vertices, self.faces)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Mesh":
+        return self
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..scene.bounds import shape_bounds
 from ..scene.build.motions import frequencies
 from ..scene.description import Body, Scene, Shaker, Shape, Triple, Vibration
-from ..spatial.rotations import Array, matrices
+from ..spatial.rotations import Array, from_rotation_vectors, matrices
 
 MOST_CYCLES = 24  # of the fastest wave, in one period of them all
 
@@ -63,9 +64,7 @@ def displacements(motion: Shaker | Vibration, times: Array) -> tuple[Array, Arra
     else:
         for axis, wave in enumerate(motion.waves):
             offsets[:, axis] = wave.amplitude * np.sin(math.tau * wave.frequency * times + wave.phase)
-    angles = np.linalg.norm(offsets[:, 3:], axis=1)
-    halves = offsets[:, 3:] * (0.5 * np.sinc(angles / math.tau))[:, None]
-    return offsets[:, :3], matrices(np.column_stack([np.cos(angles / 2), halves]))
+    return offsets[:, :3], matrices(from_rotation_vectors(offsets[:, 3:]))
 
 
 def find_plate(scene: Scene, chosen: str | None = None) -> Plate | None:
@@ -107,12 +106,8 @@ def _turn(thing: Body | Shape) -> Array:
 def _box(body: Body, shape: Shape) -> tuple[Array, Array, Array]:
     """Around a shape: its middle from the body's origin and its axes as rows, in world axes, and its half sizes."""
     axes = (_turn(body) @ _turn(shape)).T
-    middle, half = _turn(body) @ shape.position, np.array(shape.size) / 2 + shape.radius
-    if shape.mesh:
-        low, high = shape.mesh.vertices.min(axis=0), shape.mesh.vertices.max(axis=0)
-        middle, half = middle + (low + high) / 2 @ axes, (high - low) / 2
-    half[2] += shape.length / 2 - (shape.radius if shape.kind == "cylinder" else 0)
-    return middle, axes, half
+    low, high = np.array(shape_bounds(shape))
+    return _turn(body) @ shape.position + (low + high) / 2 @ axes, axes, (high - low) / 2
 
 
 def _lowest(body: Body, shape: Shape, up: Array) -> float:

@@ -1,10 +1,15 @@
-"""Arithmetic on single poses, in the plain tuples that a description holds. `sim.rotations` is for whole arrays."""
+"""Arithmetic on single poses, in the plain tuples that a scene's description holds. `rotations` is for whole arrays."""
 
 import math
 from collections.abc import Sequence
 
 from ..base.errors import InputError
-from ..scene.description import Quaternion, Triple
+
+Triple = tuple[float, float, float]
+Quaternion = tuple[float, float, float, float]  # unit; w, x, y, z
+
+ORIGIN: Triple = (0.0, 0.0, 0.0)
+UPRIGHT: Quaternion = (1.0, 0.0, 0.0, 0.0)
 
 
 def unit(axis: Sequence[float]) -> Triple:
@@ -15,6 +20,7 @@ def unit(axis: Sequence[float]) -> Triple:
 
 
 def about(axis: Triple, angle: float) -> Quaternion:
+    """The rotation by an angle (rad) about a unit axis."""
     sine = math.sin(angle / 2)
     return math.cos(angle / 2), axis[0] * sine, axis[1] * sine, axis[2] * sine
 
@@ -25,14 +31,14 @@ def from_rpy(roll: float, pitch: float, yaw: float) -> Quaternion:
 
 
 def z_onto(direction: Triple) -> Quaternion:
-    """The shortest turn that takes +Z to the direction."""
+    """The shortest rotation that takes +Z to the direction."""
     x, y, z = direction
     across = math.hypot(x, y)
     return about((-y / across, x / across, 0.0) if across else (1.0, 0.0, 0.0), math.atan2(across, z))
 
 
 def multiply(a: Quaternion, b: Quaternion) -> Quaternion:
-    """The turn b, then a."""
+    """The rotation b, then a."""
     return (
         a[0] * b[0] - a[1] * b[1] - a[2] * b[2] - a[3] * b[3],
         a[0] * b[1] + a[1] * b[0] + a[2] * b[3] - a[3] * b[2],
@@ -41,8 +47,13 @@ def multiply(a: Quaternion, b: Quaternion) -> Quaternion:
     )
 
 
+def inverse(quaternion: Quaternion) -> Quaternion:
+    w, x, y, z = quaternion
+    return w, -x, -y, -z
+
+
 def matrix(quaternion: Quaternion) -> tuple[Triple, Triple, Triple]:
-    """By rows."""
+    """The rotation matrix, by rows."""
     w, x, y, z = quaternion
     return (
         (1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)),

@@ -1,7 +1,11 @@
 """Quaternion arithmetic on whole arrays. Quaternions are w, x, y, z along the last axis."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from . import poses
 
 Array = NDArray[np.float64]
 
@@ -18,7 +22,36 @@ def rotate(quaternions: ArrayLike, vectors: ArrayLike) -> Array:
 
 
 def unrotate(quaternions: ArrayLike, vectors: ArrayLike) -> Array:
-    return rotate(np.asarray(quaternions, float) * (1, -1, -1, -1), vectors)
+    return rotate(inverse(quaternions), vectors)
+
+
+def inverse(quaternions: ArrayLike) -> Array:
+    return np.asarray(quaternions, float) * (1, -1, -1, -1)
+
+
+def multiply(a: ArrayLike, b: ArrayLike) -> Array:
+    """The rotations `b`, then `a`."""
+    components: list[Any] = [np.moveaxis(np.asarray(q, float), -1, 0) for q in (a, b)]
+    return np.stack(poses.multiply(*components), axis=-1)
+
+
+def rotation_vectors(quaternions: ArrayLike, start: ArrayLike = poses.UPRIGHT) -> Array:
+    """The rotation from `start` to each, as a world axis times an angle from 0 to π."""
+    turns = multiply(quaternions, inverse(start))
+    sines = np.linalg.norm(turns[..., 1:], axis=-1, keepdims=True)
+    angles = 2 * np.arctan2(sines, abs(turns[..., :1]))
+    return turns[..., 1:] * np.copysign(angles / np.maximum(sines, 1e-300), turns[..., :1])
+
+
+def from_rotation_vectors(vectors: ArrayLike) -> Array:
+    v = np.asarray(vectors, float)
+    angles = np.linalg.norm(v, axis=-1, keepdims=True)
+    return np.concatenate([np.cos(angles / 2), v * (0.5 * np.sinc(angles / (2 * np.pi)))], axis=-1)
+
+
+def power(quaternions: ArrayLike, exponent: float) -> Array:
+    """The rotations about the same axes, through `exponent` times the angles."""
+    return from_rotation_vectors(exponent * rotation_vectors(quaternions))
 
 
 def unit(vector: ArrayLike) -> Array:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...base.union_find import Partition
+from ...base.union_find import UnionFind
 from ...scene.description import Joint, Scene
 
 
@@ -35,7 +35,7 @@ def plan_forest(scene: Scene) -> Forest:
     index = {body.name: number for number, body in enumerate(scene.bodies)}
     ends = [(ground if joint.parent is None else index[joint.parent], index[joint.child]) for joint in scene.joints]
     given = [number for number, body in enumerate(scene.bodies) if not body.free] + [ground]
-    connected, welds = Partition(ground + 1), Partition(ground + 1)
+    connected, welds = UnionFind[int](), UnionFind[int]()
     for body in given:
         connected.join(body, ground)
     neighbours: list[list[Branch]] = [[] for _ in range(ground + 1)]

@@ -6,14 +6,12 @@ import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from ...base.errors import InputError
-from ...spatial.poses import about, matrix, multiply, placed
-from ..description import Body, Quaternion, Shape, Triple
+from ...spatial.poses import ORIGIN, Quaternion, Triple, about, multiply, placed
+from ..bounds import Box, shape_bounds
+from ..description import Body
 from ..schema.reader import Values
 
-Box = tuple[list[float], list[float]]  # the lowest and the highest corner, in world axes
 _TRIES = 2_000  # random places tried for one copy before the region counts as full
 _MEAN_TRIES = 20  # and for each copy on average, which bounds the time that a refusal takes
 
@@ -141,21 +139,11 @@ def _moved(box: Box, position: Triple) -> Box:
 
 def _bounds(body: Body, quaternion: Quaternion) -> Box | None:
     """Around the shapes that collide, with the body turned so and its origin at zero."""
-    boxes = [_shape_bounds(shape, quaternion) for shape in body.shapes if shape.collide and shape.kind != "plane"]
+    boxes = [
+        shape_bounds(shape, placed(shape.position, ORIGIN, quaternion), multiply(quaternion, shape.quaternion))
+        for shape in body.shapes
+        if shape.collide and shape.kind != "plane"
+    ]
     if not boxes:
         return None
     return [min(box[0][i] for box in boxes) for i in range(3)], [max(box[1][i] for box in boxes) for i in range(3)]
-
-
-def _shape_bounds(shape: Shape, quaternion: Quaternion) -> Box:
-    centre, rows = placed(shape.position, (0, 0, 0), quaternion), matrix(multiply(quaternion, shape.quaternion))
-    if shape.mesh:
-        points = shape.mesh.vertices @ np.array(rows).T + centre
-        return points.min(axis=0).tolist(), points.max(axis=0).tolist()
-    half = []
-    for x, y, z in rows:
-        rim = shape.radius * (math.hypot(x, y) if shape.kind == "cylinder" else 1.0)
-        half.append(
-            (abs(x) * shape.size[0] + abs(y) * shape.size[1] + abs(z) * (shape.size[2] + shape.length)) / 2 + rim
-        )
-    return _moved(([-value for value in half], half), centre)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from ...base import limits
 from ...base.errors import InputError
 from ...base.names import Names, shown
-from ...base.union_find import Partition
+from ...base.union_find import UnionFind
 from ...spatial.poses import unit
 from ..description import Body, Joint, Motor, Servo
 from ..schema.reader import Reader, Values
@@ -63,31 +63,18 @@ def _body_name(written: str, names: Names) -> str:
 
 def without_mass(bodies: Mapping[str, Body], joints: Iterable[Joint]) -> list[str]:
     """The free bodies that have no mass, and are not welded to the world or to anything that has some."""
-    welds: dict[str | None, list[str | None]] = {}
-    for joint in joints:
-        if joint.kind == "fixed":
-            welds.setdefault(joint.parent, []).append(joint.child)
-            welds.setdefault(joint.child, []).append(joint.parent)
-    reached: set[str | None] = {None, *(name for name, body in bodies.items() if body.mass or not body.free)}
-    frontier = list(reached)
-    while frontier:
-        for name in welds.get(frontier.pop(), ()):
-            if name not in reached:
-                reached.add(name)
-                frontier.append(name)
-    return [name for name in bodies if name not in reached]
+    welds = UnionFind((joint.child, joint.parent) for joint in joints if joint.kind == "fixed")
+    held = {welds.find(None), *(welds.find(name) for name, body in bodies.items() if body.mass or not body.free)}
+    return [name for name in bodies if welds.find(name) not in held]
 
 
 def one_joint_too_many(bodies: Mapping[str, Body], joints: Sequence[Joint]) -> Joint | None:
     """A moving joint of some set of joined free bodies that has more of those than the limit."""
     if len(joints) <= limits.MOVING_JOINTS:
         return None
-    free: dict[str | None, int] = {name: number for number, (name, body) in enumerate(bodies.items()) if body.free}
-    ends = [[free[end] for end in (joint.parent, joint.child) if end in free] for joint in joints]
-    sets, counts = Partition(len(bodies)), Counter[int]()
-    for pair in ends:
-        if len(pair) == 2:
-            sets.join(*pair)
+    free = {name for name, body in bodies.items() if body.free}
+    ends = [[end for end in (joint.parent, joint.child) if end in free] for joint in joints]
+    sets, counts = UnionFind((pair[0], pair[1]) for pair in ends if len(pair) == 2), Counter[str | None]()
     for joint, pair in zip(joints, ends, strict=True):
         if pair and joint.kind != "fixed":
             counts[root := sets.find(pair[0])] += 1

@@ -219,6 +219,6 @@ def test_a_missing_scene(tmp_path):
 
 
 def test_an_ordinary_scene_imports_nothing_heavy(files):
-    code = "import sys, pcmlab.sim.project as p; p.open_project(sys.argv[1]); print(*sys.modules)"
+    code = "import sys, pcmlab.sim.project.project as p; p.open_project(sys.argv[1]); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code, files.write()], text=True).split()
     assert not {"scipy", "trimesh", "tomlkit", "PIL"} & set(modules)

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from ....base.text import Text
-from ....spatial.poses import matrix, multiply, placed
+from ....spatial.poses import multiply, placed
+from ...bounds import shape_bounds
 from ...description import Shape
 from ...toml.writing import key_text, value_text
 from .model import Urdf
@@ -67,9 +68,5 @@ def _reach(urdf: Urdf, poses: dict[str, Pose]) -> float:
 
 
 def _lowest(shape: Shape, link: Pose) -> float:
-    centre = placed(shape.position, *link)[2]
-    up = np.array(matrix(multiply(link[1], shape.quaternion))[2])  # in the shape's frame
-    if shape.mesh:
-        return centre + float((shape.mesh.vertices @ up).min())
-    rim = shape.radius * (math.hypot(up[0], up[1]) if shape.kind == "cylinder" else 1)
-    return centre - float(abs(up) @ shape.size + abs(up[2]) * shape.length) / 2 - rim
+    low, _ = shape_bounds(shape, placed(shape.position, *link), multiply(link[1], shape.quaternion))
+    return low[2]
