@@ -15,6 +15,7 @@ import numpy as np
 
 from ..base import limits
 from ..base.errors import InputError
+from ..base.module_state import pack_globals, unpack_globals
 from ..base.text import find_file, read_bytes, read_text
 from ..project.loading import PathLike
 from ..scene.bundled import bundled_folder
@@ -23,13 +24,18 @@ _ATOMS = (bool, int, float, complex, str, bytes, np.generic, type(None))
 
 
 class ControllerFile:
-    """Its top-level variables are state of the run: a reset reads the file anew, and a snapshot copies them."""
+    """Its top-level variables are state of the run: a reset reads the file anew, and a snapshot copies them.
+
+    A deep copy or a pickle runs the same source in a module of its own, and then takes over a copy of the variables.
+    Any simulation or handle in them is left to the surrounding copy, so that it refers to the copied simulation.
+    """
 
     def __init__(self, path: PathLike, asked_for: bool = True) -> None:
         self.asked_for = asked_for  # by the user, and not only by the scene
         self.path = find_file(path).absolute()
         self.file = str(find_file(path))  # as messages show it
         self._module = ModuleType("pcmlab_controller_" + hashlib.sha256(bytes(self.path)).hexdigest()[:12])
+        self._source: str | None = None  # that the module has run
         self.period = 0.0
         self.stale = True
         self.refresh()
@@ -47,7 +53,11 @@ class ControllerFile:
             source = read_text(self.path, limits.PCM_BYTES).content
         except InputError as error:
             raise InputError(error.cause, self.file, error.line) from None
+        self._run(source)
+
+    def _run(self, source: str) -> None:
         name, names = self._module.__name__, vars(self._module)
+        self._source = None
         names.clear()
         names.update(__name__=name, __file__=str(self.path))
         sys.modules[name] = self._module  # dataclasses look their module up
@@ -59,7 +69,20 @@ class ControllerFile:
             cause = error.msg if isinstance(error, SyntaxError) else error
             raise InputError(f"{type(error).__name__}: {cause}", *place_of(error, self.file)) from error
         self._check(names.get("control"), period := names.get("PERIOD", 0.0))
-        self.period, self.stale = float(period), False
+        self._source, self.period, self.stale = source, float(period), False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {
+            "_module": (self._module.__name__, *pack_globals(self._module, __name__.rpartition(".")[0]))
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        name, variables, outside = state["_module"]
+        vars(self).update(state, _module=ModuleType(name))
+        if self._source is not None:
+            self._run(self._source)
+            unpack_globals(self._module, variables, outside)
+            self.period, self.stale = state["period"], state["stale"]
 
     def _check(self, control: Any, period: Any) -> None:
         if not callable(control):
