@@ -23,6 +23,10 @@ class Names:
         self.kind = kind
         self._names = dict.fromkeys(names)
 
+    def __contains__(self, name: str) -> bool:
+        """Whether it is one of the names exactly."""
+        return name in self._names
+
     @cached_property
     def _folded(self) -> dict[str, list[str]]:
         groups: dict[str, list[str]] = {}

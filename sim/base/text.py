@@ -54,6 +54,10 @@ class Text:
         return self.working_folder / self.path
 
     @cached_property
+    def folder(self) -> Path:
+        return self.location.parent
+
+    @cached_property
     def modified(self) -> bool:
         return self.to_bytes() != self.on_disk
 

@@ -1,9 +1,9 @@
 """Edits to a `.pcm` file's text. Each changes only the characters that it must."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 
 from ..base.text import Splice, Text, folded
-from .syntax import KEYWORDS, Assignment, PcmFile, RuleKind, RuleStatement, TypeStatement, Word, written_name
+from .syntax import KEYWORDS, Assignment, PcmFile, RuleKind, RuleStatement, TypeStatement, Word, parse_pcm, written_name
 
 Statement = TypeStatement | RuleStatement
 
@@ -14,16 +14,41 @@ def assignment_of(statement: TypeStatement, parameter: str) -> Assignment | None
     return next(exact, None) or next(loose, None)
 
 
-def set_value(statement: TypeStatement, parameter: str, value: str) -> list[Splice]:
-    if old := assignment_of(statement, parameter):
-        return [(old.value.start, old.value.end, value)]
-    new = f"{written_name(parameter)} = {value}"
+def with_values(file: PcmFile, values: Mapping[tuple[str, str], str | None]) -> PcmFile:
+    """`values` gives each one's new text by its type and parameter. None removes the assignment."""
+    removed: dict[str, list[Assignment]] = {}
+    assigned: dict[str, dict[str, str]] = {}
+    for (name, parameter), text in values.items():
+        if text is not None:
+            assigned.setdefault(name, {})[parameter] = text
+        elif old := assignment_of(file.definitions[name], parameter):
+            removed.setdefault(name, []).append(old)
+    if removed:
+        splices = [s for name, each in removed.items() for s in unset_values(file.text, file.definitions[name], each)]
+        file = parse_pcm(file.text.spliced(splices))
+    if assigned:
+        splices = [s for name, each in assigned.items() for s in _set_values(file.definitions[name], each)]
+        file = parse_pcm(file.text.spliced(splices))
+    return file
+
+
+def _set_values(statement: TypeStatement, values: Mapping[str, str]) -> Iterator[Splice]:
+    added = []
+    for parameter, value in values.items():
+        if old := assignment_of(statement, parameter):
+            yield old.value.start, old.value.end, value
+        else:
+            added.append(f"{written_name(parameter)} = {value}")
+    if not added:
+        return
+    new = ", ".join(added)
     if statement.assignments:
         end = statement.assignments[-1].value.end
-        return [(end, end, f", {new}")]
-    if statement.brace is not None:
-        return [(statement.brace, statement.brace, f" {new} ")]
-    return [(statement.model.end, statement.block_end, f" {{ {new} }}")]
+        yield end, end, f", {new}"
+    elif statement.brace is not None:
+        yield statement.brace, statement.brace, f" {new} "
+    else:
+        yield statement.model.end, statement.block_end, f" {{ {new} }}"
 
 
 def unset_values(text: Text, statement: TypeStatement, unwanted: Iterable[Assignment]) -> list[Splice]:

@@ -1,53 +1,70 @@
-"""A `.pcm` file with its edits. Every edit is made to the text, which is then read again, so a save cannot differ."""
+"""A `.pcm` file with its edits.
+
+An edit of types or rules is made to the text, which is then read again, so a save cannot differ from what ran. An edit
+of a value is checked against its model at once, and is written into the text only when the text is needed.
+"""
 
 import math
 import numbers
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from ..base.errors import InputError, Problem
+from ..base.errors import InputError, Problem, raise_any
 from ..base.names import Names, check_name, shown
 from ..base.text import Splice, Text, folded
 from ..expressions.parser import evaluate, number_text
+from ..models.pickling import picklable
 from . import editing
 from .resolve import READY_MADE, Models, Resolved, SceneNames, find_parameter, resolve
 from .rules import ContactType, Rules
 from .syntax import KEYWORDS, PcmFile, RuleKind, RuleStatement, TypeStatement, parse_pcm
 
+ValueChange = tuple[ContactType, str, Any]  # a type, the exact name of one of its parameters, and the new value
+
 
 @dataclass(frozen=True, eq=False)
 class RulesFile:
     source: PcmFile  # before any edit
-    parsed: PcmFile
-    resolved: Resolved
+    written: PcmFile  # with every edit but the `pending` ones
+    written_resolved: Resolved
     models: Models
     scene: SceneNames | None
+    rules: Rules  # with every edit
+    pending: Mapping[tuple[str, str], str | None]  # each value's text, by type and parameter; None removes it
 
     @staticmethod
     def read(text: Text, models: Models, scene: SceneNames | None) -> "RulesFile":
         """Errors are left in `resolved`."""
         parsed = parse_pcm(text)
-        return RulesFile(parsed, parsed, resolve(parsed, models, scene), models, scene)
+        resolved = resolve(parsed, models, scene)
+        return RulesFile(parsed, parsed, resolved, models, scene, resolved.rules, {})
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"models": {name: picklable(model) for name, model in self.models.items()}}
+
+    @cached_property
+    def parsed(self) -> PcmFile:
+        """With every edit."""
+        return editing.with_values(self.written, self.pending)
+
+    @cached_property
+    def resolved(self) -> Resolved:
+        return resolve(self.parsed, self.models, self.scene) if self.pending else self.written_resolved
 
     @property
     def text(self) -> Text:
         return self.parsed.text
 
     @property
-    def rules(self) -> Rules:
-        return self.resolved.rules
-
-    @cached_property
     def type_names(self) -> Names:
-        return Names("contact type", (contact.name for contact in self.rules.types))
+        return self.written_resolved.type_names
 
     def contact_type(self, name: str) -> ContactType:
-        exact = self.type_names.find(name)
-        return next(contact for contact in self.rules.types if contact.name == exact)
+        return self.rules.types[self.written_resolved.type_indices[self.type_names.find(name)]]
 
     def parameter(self, parts: list[str]) -> tuple[ContactType, str]:
         """What a path such as `Claw.Angle` or `pcm.Claw.Angle` names."""
@@ -66,17 +83,13 @@ class RulesFile:
         resolved = resolve(parsed, self.models, self.scene)
         if resolved.errors:
             raise InputError(resolved.errors[0].cause, more=(Problem(each.cause) for each in resolved.errors[1:]))
-        return replace(self, parsed=parsed, resolved=resolved)
+        return RulesFile(self.source, parsed, resolved, self.models, self.scene, resolved.rules, {})
 
     def _spliced(self, splices: Iterable[Splice]) -> "RulesFile":
         return self._checked(parse_pcm(self.text.spliced(splices)))
 
     def _definition(self, name: str) -> TypeStatement:
-        exact = self.type_names.find(name)
-        for statement in self.parsed.types:
-            if statement.name.text == exact:
-                return statement
-        raise InputError(f"{exact} is built in, so it cannot be changed; add a contact type of your own")
+        return _definition(self.parsed, self.type_names.find(name))
 
     def _users(self, statement: TypeStatement) -> list[RuleStatement]:
         pairs = zip(self.parsed.rules, self.rules.rules, strict=True)
@@ -88,33 +101,67 @@ class RulesFile:
             if other != replacing and folded(other) == folded(name):
                 raise InputError(f"there is already a contact type named {shown(other)}")
 
-    def with_value(self, contact: ContactType, parameter: str, value: Any) -> "RulesFile":
-        """None goes back to the model's default, and so does NaN for an optional parameter."""
-        statement = self._definition(contact.name)
-        present = editing.assignment_of(statement, parameter)
-        source = next((each for each in self.source.types if each.name.text == contact.name), None)
-        saved = source and editing.assignment_of(source, parameter)
+    def with_values(self, changes: Iterable[ValueChange]) -> "RulesFile":
+        """Each model checks its values once, after all the changes.
+
+        None goes back to the model's default, and so does NaN for an optional parameter.
+        """
+        pending, moves_lines = dict(self.pending), False
+        edited: dict[str, dict[str, float]] = {}
+        for contact, parameter, value in changes:
+            key = contact.name, parameter
+            written = editing.assignment_of(_definition(self.written, contact.name), parameter)
+            present = pending.get(key, written.value.text if written else None)
+            try:
+                text, number = self._value_text(contact, parameter, value, present)
+            except InputError as error:
+                raise InputError(f"{contact.name}.{parameter}: {error.cause}") from None
+            if text != present:
+                pending[key] = text
+                edited.setdefault(contact.name, dict(contact.values))[parameter] = number
+                moves_lines |= text is None or not (text + (present or "")).isprintable()
+        if not edited:
+            return self
+        if moves_lines:  # types and rules know their line numbers, so the file has to be read again
+            return self._checked(editing.with_values(self.written, pending))
+        rules = self._rules_with(edited)
+        return RulesFile(self.source, self.written, self.written_resolved, self.models, self.scene, rules, pending)
+
+    def _value_text(
+        self, contact: ContactType, parameter: str, value: Any, present: str | None
+    ) -> tuple[str | None, float]:
+        """What to write for a value, in the file's own style, and the number that this reads as."""
         default = contact.model.parameters[parameter].default
-        try:
-            if isinstance(value, str):
-                evaluate(value)
-                text = re.sub(r"\s", " ", value).strip()
-            elif value is None or (value != value and math.isnan(default)):
-                return self._spliced(editing.unset_values(self.text, statement, [present] if present else []))
-            elif isinstance(value, bool) or not isinstance(value, numbers.Real):
-                raise InputError(f"expected a number, not {type(value).__name__}")
-            elif value != value or abs(value) > sys.float_info.max:  # type: ignore[operator]
-                raise InputError("expected a finite number")
-            elif saved and evaluate(saved.value.text) == value:
-                text = self.source.text.content[saved.value.start : saved.value.end]
-            elif not present and value == default:
-                return self
-            else:
-                like = saved or present
-                text = number_text(float(value), like.value.text if like else "")
-        except InputError as error:
-            raise InputError(f"{contact.name}.{parameter}: {error.cause}") from None
-        return self._spliced(editing.set_value(statement, parameter, text))
+        if isinstance(value, str):
+            return re.sub(r"\s", " ", value).strip(), evaluate(value)
+        if value is None or (isinstance(value, numbers.Real) and value != value and math.isnan(default)):
+            return None, default
+        if isinstance(value, bool) or not isinstance(value, numbers.Real):
+            raise InputError(f"expected a number, not {type(value).__name__}")
+        if value != value or abs(value) > sys.float_info.max:  # type: ignore[operator]
+            raise InputError("expected a finite number")
+        source = self.source.definitions.get(contact.name)
+        saved = editing.assignment_of(source, parameter) if source else None
+        if saved and (number := evaluate(saved.value.text)) == value:
+            return self.source.text.content[saved.value.start : saved.value.end], number
+        if present is None and value == default:
+            return None, default
+        return number_text(float(value), saved.value.text if saved else present or ""), float(value)
+
+    def _rules_with(self, edited: Mapping[str, Mapping[str, float]]) -> Rules:
+        """The rules with new values for some types. What stays equal stays the same object."""
+        types, errors, changed = list(self.rules.types), [], False
+        for name, values in edited.items():
+            index = self.written_resolved.type_indices[name]
+            old = types[index]
+            try:
+                old.model.review(values)
+            except InputError as error:
+                errors += (Problem(f"{name}: {each.cause}") for each in error.problems)
+            if values != old.values:
+                types[index], changed = ContactType(name, old.model, values, old.line), True
+        raise_any(errors)
+        return Rules(tuple(types), self.rules.rules) if changed else self.rules
 
     def add_type(self, name: str, model: str) -> "RulesFile":
         self._check_new(name)
@@ -171,6 +218,12 @@ class RulesFile:
 
     def remove_rule(self, index: int) -> "RulesFile":
         return self._spliced(editing.remove(self.text, [self._rule(index)]))
+
+
+def _definition(file: PcmFile, name: str) -> TypeStatement:
+    if name not in file.definitions:
+        raise InputError(f"{name} is built in, so it cannot be changed; add a contact type of your own")
+    return file.definitions[name]
 
 
 def _checked_kind(kind: RuleKind) -> RuleKind:

@@ -49,6 +49,14 @@ class Resolved:
     errors: tuple[Problem, ...]
     warnings: tuple[Problem, ...]
 
+    @cached_property
+    def type_indices(self) -> dict[str, int]:
+        return {contact.name: index for index, contact in enumerate(self.rules.types)}
+
+    @cached_property
+    def type_names(self) -> Names:
+        return Names("contact type", self.type_indices)
+
 
 def resolve(file: PcmFile, models: Models, scene: SceneNames | None) -> Resolved:
     """Without a scene, the names of bodies and surfaces are taken as they are written."""
@@ -66,6 +74,8 @@ def defaults(model: type[ContactModel]) -> dict[str, float]:
 
 
 def find_parameter(model: type[ContactModel], name: str) -> str:
+    if name in model.parameters:
+        return name
     if not model.parameters:
         raise InputError(f"{model.__name__} has no parameters, so {shown(name)} cannot be set")
     return Names(f"{model.__name__} parameter", model.parameters).find(name)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..models.model import ContactModel
+from ..models.pickling import picklable
 from .syntax import KEYWORDS, RuleKind, written_name
 
 DEFAULT = "DefaultContact"
@@ -17,6 +18,12 @@ class ContactType:
     model: type[ContactModel]
     values: Mapping[str, float]  # every parameter, with defaults filled in
     line: int | None = field(default=None, compare=False)  # None if the file does not define it
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ContactType, (self.name, picklable(self.model), self.values, self.line)
+
+    def __copy__(self) -> "ContactType":
+        return self
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple, NoReturn
 
 from ..base import limits
@@ -80,6 +81,11 @@ class PcmFile:
     errors: tuple[Problem, ...]
     warnings: tuple[Problem, ...]
     broken_types: tuple[str, ...]  # named by a statement that has an error, so rules may still use them
+
+    @cached_property
+    def definitions(self) -> dict[str, TypeStatement]:
+        """Each type's statement by its name."""
+        return {statement.name.text: statement for statement in self.types}
 
 
 def parse_pcm(text: Text) -> PcmFile:

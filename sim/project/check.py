@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ..base import limits
 from ..base.errors import InputError, Problem, SimulationError
@@ -18,13 +18,15 @@ from ..models.builtin import BUILT_IN
 from ..pcm.file import RulesFile
 from ..pcm.pairs import Group, Pairs
 from ..pcm.resolve import Models
+from ..scene.bounds import shape_bounds
 from ..scene.description import Scene, Shape
 from ..scene.schema.paths import split_path
 from ..scene.schema.reader import Finding
-from ..spatial.poses import placed
+from ..spatial.poses import ORIGIN, inverse, placed
 from .loading import PathLike, load_files
 from .project import Project
 
+T = TypeVar("T")
 MessageReader = Callable[[str, Callable[[str], str]], object]  # takes a message, and a way to look up a node
 
 LISTED_BODIES = 24  # in a larger scene, bodies that the rules treat alike share their rows
@@ -87,12 +89,29 @@ def check_file(
     if read_message and scene_file.built.complete:
         errors += scene_file.problems(_bad_messages(scene_file.built.scene, read_message))
     project = Project(scene_file, rules_file)
-    for name, value in (sets or {}).items() if not errors else ():
-        try:
-            project = project.with_value(name, value)
-        except InputError as error:
-            errors += error.problems
+    if sets and not errors:
+        project, errors = _edited(project, sets, Project.with_values)
     return Report(errors, project.warnings) if errors else check_project(project)
+
+
+def _edited(
+    original: T, sets: Mapping[str, Any], edit: Callable[[T, Mapping[str, Any]], T]
+) -> tuple[T, tuple[Problem, ...]]:
+    """Makes the changes as one edit. If that fails they are tried one by one, so as to list every bad one."""
+    try:
+        return edit(original, sets), ()
+    except InputError as error:
+        errors = ()
+        for name, value in sets.items():
+            try:
+                original = edit(original, {name: value})
+            except InputError as own:
+                errors += own.problems
+        return original, errors or error.problems
+
+
+def _rules_with_values(file: RulesFile, sets: Mapping[str, Any]) -> RulesFile:
+    return file.with_values((*file.parameter(split_path(name)), value) for name, value in sets.items())
 
 
 def _bad_messages(scene: Scene, read_message: MessageReader) -> Iterator[Finding]:
@@ -106,11 +125,8 @@ def _bad_messages(scene: Scene, read_message: MessageReader) -> Iterator[Finding
 
 def _check_rules(file: RulesFile, sets: Mapping[str, Any]) -> Report:
     errors = file.resolved.errors
-    for name, value in sets.items() if not errors else ():
-        try:
-            file = file.with_value(*file.parameter(split_path(name)), value)
-        except InputError as error:
-            errors += error.problems
+    if sets and not errors:
+        file, errors = _edited(file, sets, _rules_with_values)
     pairs = []
     for rule in file.rules.rules if not errors else ():
         (left, right), contact = rule.written, file.rules.types[rule.type]
@@ -178,11 +194,10 @@ def _misplaced_pins(a: Group, b: Group, whole_body: bool) -> Iterator[str]:
 
 def _box(shape: Shape) -> tuple[list[float], list[float]]:
     """The centre and the half lengths of a box around the shape, in its own frame."""
-    if shape.mesh:
-        low, high = shape.mesh.vertices.min(axis=0), shape.mesh.vertices.max(axis=0)
-        return ((low + high) / 2).tolist(), ((high - low) / 2).tolist()
-    x, y, z = (math.inf,) * 3 if shape.kind == "plane" else (size / 2 + shape.radius for size in shape.size)
-    return [0.0] * 3, [x, y, shape.length / 2 + (0.0 if shape.kind == "cylinder" else z)]
+    if shape.kind == "plane":
+        return [0.0] * 3, [math.inf] * 3
+    ends = list(zip(*shape_bounds(shape), strict=True))
+    return [(low + high) / 2 for low, high in ends], [(high - low) / 2 for low, high in ends]
 
 
 def _size(shape: Shape) -> float:
@@ -191,8 +206,7 @@ def _size(shape: Shape) -> float:
 
 def _offsets(shape: Shape) -> list[tuple[float, float]]:
     """Along each axis of that box: its half length, and how far the body's origin is from its centre."""
-    w, x, y, z = shape.quaternion
-    origin = placed([-value for value in shape.position], (0, 0, 0), (w, -x, -y, -z))
+    origin = placed([-value for value in shape.position], ORIGIN, inverse(shape.quaternion))
     return [(half, abs(at - centre)) for at, centre, half in zip(origin, *_box(shape), strict=True)]
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -25,13 +25,14 @@ from ..scene.bundled import is_bundled
 from ..scene.description import Scene
 from ..scene.file import SceneFile
 from ..scene.importers.urdf.bare import is_urdf
-from ..scene.schema.paths import Slot, find_slot, split_path
+from ..scene.schema.paths import find_slot, split_path
 from ..scene.schema.tables import SCENE
 from .loading import PathLike, Texts, load_files, scene_names
 from .tunables import Tunable, contact_tunables, scene_tunables
 
 __all__ = ["FileChangedError", "Project", "Texts", "Tunable", "open_project"]
 
+_TABLES = Names("table", SCENE.keys)
 _editions = itertools.count(1)
 
 
@@ -53,7 +54,10 @@ def open_project(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Project:
-    """Immutable. Each edit returns a new Project, or raises InputError. Only `save` writes to the disk."""
+    """Immutable. Each edit returns a new Project, or raises InputError. Only `save` writes to the disk.
+
+    Its pickle holds its meshes and its plugins' code, so it opens in another process without reading any file.
+    """
 
     _scene: SceneFile
     _pcm: RulesFile
@@ -62,6 +66,9 @@ class Project:
 
     def __repr__(self) -> str:
         return f"<Project {self.scene_file}{' (modified)' if self.modified else ''}>"
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Project":
+        return self
 
     @property
     def scene(self) -> Scene:
@@ -124,33 +131,51 @@ class Project:
 
     # Values
 
-    def _slot(self, parts: list[str]) -> Slot | None:
-        """The scene's key, or None if the path belongs to a contact type."""
-        head, types = parts[0], [contact.name for contact in self.rules.types]
-        table = head if head in SCENE.keys else None if head in types else Names("table", SCENE.keys).get(head)
-        if table == "pcm" or (table is None and self._pcm.type_names.get(head)):
-            return None
-        if table is None:
-            if head in self._scene.built.params:
-                raise InputError(f"{head!r} is under [params], so its path is params.{head}")
-            tables = [name for name in SCENE.keys if name not in ("title", "description", "restart_when", "pcm")]
-            raise InputError(Names("table or contact type", tables + types[1:]).unknown(head))
-        return find_slot(self._scene.top, parts)
+    def _in_scene(self, parts: list[str]) -> bool:
+        """Whether a path names a key of the scene, as opposed to a contact type's parameter."""
+        head = parts[0]
+        if head in SCENE.keys:
+            return head != "pcm"
+        types = self._pcm.type_names
+        if head in types:
+            return False
+        if table := _TABLES.get(head):
+            return table != "pcm"
+        if types.get(head):
+            return False
+        if head in self._scene.built.params:
+            raise InputError(f"{head!r} is under [params], so its path is params.{head}")
+        tables = [name for name in SCENE.keys if name not in ("title", "description", "restart_when", "pcm")]
+        choices = tables + [contact.name for contact in self.rules.types[1:]]
+        raise InputError(Names("table or contact type", choices).unknown(head))
 
     def get(self, path: str) -> Any:
         """The value at a parameter path, with expressions worked out, also where the file leaves it at its default."""
         parts = split_path(path)
-        if slot := self._slot(parts):
-            return slot.plain()
+        if self._in_scene(parts):
+            return find_slot(self._scene.top, parts).plain()
         contact, parameter = self._pcm.parameter(parts)
         return contact.values[parameter]
 
     def with_value(self, path: str, value: Any) -> "Project":
         """`value` is a number, a bool, a list, or text such as "40 deg"."""
-        parts = split_path(path)
-        if slot := self._slot(parts):
-            return self._with_scene(self._scene.with_value(slot, value))
-        return replace(self, _pcm=self._pcm.with_value(*self._pcm.parameter(parts), value))
+        return self.with_values({path: value})
+
+    def with_values(self, values: Mapping[str, Any]) -> "Project":
+        """Several changes, by their paths, as one edit: all are made or none, and only the result is checked.
+
+        They apply in order, so a later path may lie inside a table or a list that an earlier one has set.
+        """
+        in_scene, in_rules = [], []
+        for path, value in values.items():
+            if not isinstance(path, str):
+                raise InputError(f"a parameter path is text such as Claw.Angle or world.step, not {path!r}")
+            if self._in_scene(parts := split_path(path)):
+                in_scene.append((parts, value))
+            else:
+                in_rules.append((*self._pcm.parameter(parts), value))
+        project = self._with_scene(self._scene.with_values(in_scene)) if in_scene else self
+        return replace(project, _pcm=project._pcm.with_values(in_rules)) if in_rules else project
 
     def tunables(self) -> list[Tunable]:
         return [*contact_tunables(self.rules), *scene_tunables(self._scene)]

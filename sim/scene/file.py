@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..base.errors import InputError, Problem
+from ..base.errors import InputError, Problem, raise_any
 from ..base.text import Text, find_file
 from .build.scene import BuiltScene, build_scene
 from .description import Scene
 from .importers.urdf.bare import is_urdf
-from .schema.keys import File
+from .schema.keys import Array, File, Typed
 from .schema.paths import Slot, find_slot, to_raw, top_slot, with_raw
 from .schema.reader import Finding
 from .toml.counting import check_counts
@@ -36,10 +36,14 @@ class SceneFile:
         """
         check_counts(source)
         data = parse_toml(source)
-        built = build_scene(data, source.location.parent)
+        built = build_scene(data, source.folder)
         if like and built.scene == like:
             built.scene = like
         return SceneFile(source, top_slot(data, built.values), data, built)
+
+    @property
+    def folder(self) -> Path:
+        return self.source.folder
 
     @property
     def top(self) -> Slot:
@@ -85,7 +89,26 @@ class SceneFile:
         except InputError:
             return None
 
-    def with_value(self, slot: Slot, value: Any) -> "SceneFile":
+    def with_values(self, changes: Iterable[tuple[list[str], Any]]) -> "SceneFile":
+        """Each change is a key's path and its new value. Only the scene that they make together is checked."""
+        data, built = self.data, self.built
+        unbuilt: set[KeyPath] = set()  # the keys that have changed since `built`
+        for parts, value in changes:
+            slot = _slot_without_building(top_slot(data, built.values), parts, unbuilt) if unbuilt else None
+            if slot is None:
+                if unbuilt:
+                    built = build_scene(data, self.folder, self.built)
+                    unbuilt.clear()
+                try:
+                    slot = find_slot(top_slot(data, built.values), parts)
+                except InputError:
+                    _raise_errors(built)  # an earlier change may be why the key cannot be found
+                    raise
+            data = with_raw(slot, self._raw(slot, value))
+            unbuilt.add(slot.path)
+        return self.with_data(data)
+
+    def _raw(self, slot: Slot, value: Any) -> Any:
         saved = self.source_slot(slot.path)
         try:
             raw = to_raw(slot.key, value, saved)
@@ -93,7 +116,7 @@ class SceneFile:
             raise InputError(_cause((slot.path, error.cause))) from None
         if isinstance(raw, dict | list) and saved:
             self._check_replaceable(slot.path, saved.raw, raw)
-        return self.with_data(with_raw(slot, raw))
+        return raw
 
     def _check_replaceable(self, path: KeyPath, old: Any, new: Any) -> None:
         """A table under a header of its own cannot lose keys, because their comments would be lost with them."""
@@ -112,9 +135,8 @@ class SceneFile:
 
     def with_data(self, data: dict[str, Any]) -> "SceneFile":
         """Raises InputError if the scene is then wrong. The fault is the edit's, so it has no file or line."""
-        built = build_scene(data, self.source.location.parent, self.built)
-        if built.errors:
-            raise InputError(_cause(built.errors[0]), more=(Problem(_cause(each)) for each in built.errors[1:]))
+        built = build_scene(data, self.folder, self.built)
+        _raise_errors(built)
         return SceneFile(self.source, self.source_top, data, built)
 
     def text_at(self, path: Path, pcm: str | None, copied: Mapping[Path, Path]) -> Text:
@@ -144,6 +166,29 @@ class SceneFile:
         data = renamed(self.top) | ({"pcm": pcm} if pcm else {})
         text = rewritten(self.source, self.source_top.raw, data)
         return Text(path, text.content, text.encoding, text.mark)
+
+
+def _slot_without_building(top: Slot, parts: list[str], changed: set[KeyPath]) -> Slot | None:
+    """The key at a path, when `top` has the new data but the values from before the `changed` keys were set.
+
+    None if finding or setting it needs the new values: it lies inside a changed key, or in a list that is left at its
+    default, which may follow from other keys as `com` does.
+    """
+    slot = top
+    try:
+        for part in parts:
+            if slot.path in changed or (isinstance(slot.key, Array) and not isinstance(slot.raw, list)):
+                return None
+            if isinstance(slot.key, Typed) and (*slot.path, "type") in changed:
+                return None
+            slot = slot.child(part)
+        return find_slot(slot, [])
+    except InputError:
+        return None
+
+
+def _raise_errors(built: BuiltScene) -> None:
+    raise_any([Problem(_cause(finding)) for finding in built.errors])
 
 
 def _cause(finding: Finding) -> str:

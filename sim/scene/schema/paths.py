@@ -41,11 +41,15 @@ class Slot:
     def child(self, part: str | int) -> "Slot":
         key, raw, value = self.key, self.raw, self.value
         if isinstance(key, Array):
+            if raw is not None and not key.spread and not (isinstance(raw, list) and len(raw) == len(value or ())):
+                raise self._malformed()
             index = self._index(str(part))
+            if isinstance(raw, list) and index >= len(raw):
+                raise self._malformed()
             raw = raw[index] if isinstance(raw, list) else None
             return Slot((*self.path, index), key.item, value[index], raw, self)
         if isinstance(key, Named):
-            name, inner = Names(key.kind, value).find(str(part)) if part not in value else str(part), key.item
+            name, inner = str(part) if part in (value or ()) else Names(key.kind, value or ()).find(str(part)), key.item
         elif isinstance(key, Table) or (isinstance(key, Typed) and raw is not None):
             table = table_for(key, raw)
             name = str(part) if part in table.keys else Names("key", table.keys).find(str(part))
@@ -55,7 +59,13 @@ class Slot:
         else:
             state = "is not set" if value is None else "is a single value"
             raise InputError(f"{path_text(self.path)} {state}, so it has no {shown(str(part))}")
+        if raw is not None and not isinstance(raw, dict):
+            raise self._malformed()
         return Slot((*self.path, name), inner, (value or {}).get(name), (raw or {}).get(name), self)
+
+    def _malformed(self) -> InputError:
+        """An edit of several keys may set one to a wrong value, and then name a key inside it."""
+        return InputError(f"{path_text(self.path)} has a wrong value, so nothing inside it can be set")
 
     def _index(self, part: str) -> int:
         count = len(self.value or ())
