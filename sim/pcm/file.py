@@ -8,7 +8,7 @@ import math
 import numbers
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -66,7 +66,7 @@ class RulesFile:
     def contact_type(self, name: str) -> ContactType:
         return self.rules.types[self.written_resolved.type_indices[self.type_names.find(name)]]
 
-    def parameter(self, parts: list[str]) -> tuple[ContactType, str]:
+    def parameter(self, parts: Sequence[str]) -> tuple[ContactType, str]:
         """What a path such as `Claw.Angle` or `pcm.Claw.Angle` names."""
         if len(parts) > 2 and parts[0].lower() == "pcm":
             parts = parts[1:]
@@ -83,7 +83,7 @@ class RulesFile:
         resolved = resolve(parsed, self.models, self.scene)
         if resolved.errors:
             raise InputError(resolved.errors[0].cause, more=(Problem(each.cause) for each in resolved.errors[1:]))
-        return RulesFile(self.source, parsed, resolved, self.models, self.scene, resolved.rules, {})
+        return RulesFile(self.source, parsed, resolved, self.models, self.scene, resolved.rules.reusing(self.rules), {})
 
     def _spliced(self, splices: Iterable[Splice]) -> "RulesFile":
         return self._checked(parse_pcm(self.text.spliced(splices)))
@@ -134,11 +134,12 @@ class RulesFile:
         default = contact.model.parameters[parameter].default
         if isinstance(value, str):
             return re.sub(r"\s", " ", value).strip(), evaluate(value)
-        if value is None or (isinstance(value, numbers.Real) and value != value and math.isnan(default)):
+        real = type(value) is float or (isinstance(value, numbers.Real) and not isinstance(value, bool))
+        if value is None or (real and value != value and math.isnan(default)):
             return None, default
-        if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        if not real:
             raise InputError(f"expected a number, not {type(value).__name__}")
-        if value != value or abs(value) > sys.float_info.max:  # type: ignore[operator]
+        if value != value or abs(value) > sys.float_info.max:
             raise InputError("expected a finite number")
         source = self.source.definitions.get(contact.name)
         saved = editing.assignment_of(source, parameter) if source else None

@@ -1,5 +1,6 @@
 """Contact types and rules with every name resolved, and the choice of a contact for a pair."""
 
+import operator
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -56,6 +57,14 @@ class Explanation:
 class Rules:
     types: tuple[ContactType, ...]  # the first is DefaultContact
     rules: tuple[Rule, ...] = ()  # in the file's order
+
+    def reusing(self, before: "Rules") -> "Rules":
+        """Equal rules, made of the earlier objects wherever those have not changed or moved in the file."""
+        earlier = {(contact.name, contact.line): contact for contact in before.types}
+        types = tuple(old if (old := earlier.get((new.name, new.line), new)) == new else new for new in self.types)
+        rules = before.rules if list(map(vars, self.rules)) == list(map(vars, before.rules)) else self.rules
+        same_types = len(types) == len(before.types) and all(map(operator.is_, types, before.types))
+        return before if same_types and rules is before.rules else Rules(types, rules)
 
     @cached_property
     def _sides(self) -> dict[tuple[RuleKind, str], tuple[int, int]]:

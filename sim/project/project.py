@@ -131,7 +131,7 @@ class Project:
 
     # Values
 
-    def _in_scene(self, parts: list[str]) -> bool:
+    def _in_scene(self, parts: Sequence[str]) -> bool:
         """Whether a path names a key of the scene, as opposed to a contact type's parameter."""
         head = parts[0]
         if head in SCENE.keys:
@@ -175,17 +175,17 @@ class Project:
             else:
                 in_rules.append((*self._pcm.parameter(parts), value))
         project = self._with_scene(self._scene.with_values(in_scene)) if in_scene else self
-        return replace(project, _pcm=project._pcm.with_values(in_rules)) if in_rules else project
+        if not in_rules:
+            return project
+        return Project(project._scene, project._pcm.with_values(in_rules), self._pcm_given, self.edition)
 
     def tunables(self) -> list[Tunable]:
         return [*contact_tunables(self.rules), *scene_tunables(self._scene)]
 
     def _with_scene(self, file: SceneFile) -> "Project":
-        def names(scene: Scene) -> list[str]:
-            return [each.name for each in (*scene.bodies, *scene.surfaces)]
-
-        if names(file.built.scene) == names(self.scene):
-            return replace(self, _scene=file)
+        new, old = file.built, self._scene.built
+        if (new.body_names, new.surface_names) == (old.body_names, old.surface_names):
+            return Project(file, self._pcm, self._pcm_given, self.edition)
         return replace(self, _scene=file, _pcm=self._pcm.for_scene(scene_names(file)))
 
     def _with_rules(self, file: RulesFile) -> "Project":
@@ -313,7 +313,7 @@ class Project:
         if (scene.location, scene.content) == (self.scene_file, self._scene.text.content):
             file = replace(self._scene, source=scene, source_top=self._scene.top)
         else:
-            file = SceneFile.read(scene, like=self.scene)
+            file = SceneFile.read(scene, like=self._scene)
             raise_any(file.problems(file.built.errors))
         given = self._pcm_given and scene.location == self.scene_file
         return Project(file, RulesFile.read(pcm, self.models, self._pcm.scene), given, self.edition)

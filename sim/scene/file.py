@@ -1,7 +1,7 @@
 """A scene file with its edits: the text as it was read, the data as it is now, and the Scene that this builds."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,6 @@ from typing import Any
 from ..base.errors import InputError, Problem, raise_any
 from ..base.text import Text, find_file
 from .build.scene import BuiltScene, build_scene
-from .description import Scene
 from .importers.urdf.bare import is_urdf
 from .schema.keys import Array, File, Typed
 from .schema.paths import Slot, find_slot, to_raw, top_slot, with_raw
@@ -29,16 +28,14 @@ class SceneFile:
     built: BuiltScene
 
     @staticmethod
-    def read(source: Text, like: Scene | None = None) -> "SceneFile":
+    def read(source: Text, like: "SceneFile | None" = None) -> "SceneFile":
         """Raises InputError if the text is not TOML. Any other errors are left in `built`.
 
-        If the scene equals `like`, that object is kept, so that whatever was made from it stays valid.
+        What equals its counterpart in `like` is that same object, so that whatever was made from it stays valid.
         """
         check_counts(source)
         data = parse_toml(source)
-        built = build_scene(data, source.folder)
-        if like and built.scene == like:
-            built.scene = like
+        built = build_scene(data, source.folder, like.built if like else None, afresh=True)
         return SceneFile(source, top_slot(data, built.values), data, built)
 
     @property
@@ -66,7 +63,7 @@ class SceneFile:
         before, _, comment = self.source.content[span.end : self.source.line_span(span.end)[1]].partition("#")
         return "" if before.strip() else comment.strip()
 
-    def problem(self, parts: list[str], cause: str) -> Problem:
+    def problem(self, parts: Sequence[str], cause: str) -> Problem:
         spans, path = locate(self.source.content), ()
         for part in parts:
             path += (int(part),) if part.isdecimal() and (*path, part) not in spans else (part,)
@@ -89,7 +86,7 @@ class SceneFile:
         except InputError:
             return None
 
-    def with_values(self, changes: Iterable[tuple[list[str], Any]]) -> "SceneFile":
+    def with_values(self, changes: Iterable[tuple[Sequence[str], Any]]) -> "SceneFile":
         """Each change is a key's path and its new value. Only the scene that they make together is checked."""
         data, built = self.data, self.built
         unbuilt: set[KeyPath] = set()  # the keys that have changed since `built`
@@ -168,7 +165,7 @@ class SceneFile:
         return Text(path, text.content, text.encoding, text.mark)
 
 
-def _slot_without_building(top: Slot, parts: list[str], changed: set[KeyPath]) -> Slot | None:
+def _slot_without_building(top: Slot, parts: Sequence[str], changed: set[KeyPath]) -> Slot | None:
     """The key at a path, when `top` has the new data but the values from before the `changed` keys were set.
 
     None if finding or setting it needs the new values: it lies inside a changed key, or in a list that is left at its

@@ -7,6 +7,7 @@ from ..base.errors import InputError
 
 Triple = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]  # unit; w, x, y, z
+Pose = tuple[Triple, Quaternion]
 
 ORIGIN: Triple = (0.0, 0.0, 0.0)
 UPRIGHT: Quaternion = (1.0, 0.0, 0.0, 0.0)
@@ -64,8 +65,9 @@ def matrix(quaternion: Quaternion) -> tuple[Triple, Triple, Triple]:
 
 def placed(point: Sequence[float], position: Triple, quaternion: Quaternion) -> Triple:
     """A point of the frame that has this pose, in the frame's parent."""
-    x, y, z = (
-        origin + row[0] * point[0] + row[1] * point[1] + row[2] * point[2]
-        for origin, row in zip(position, matrix(quaternion), strict=True)
+    (x, y, z), (a, b, c) = point, matrix(quaternion)
+    return (
+        position[0] + a[0] * x + a[1] * y + a[2] * z,
+        position[1] + b[0] * x + b[1] * y + b[2] * z,
+        position[2] + c[0] * x + c[1] * y + c[2] * z,
     )
-    return x, y, z

@@ -1,6 +1,7 @@
 """From a `[bodies.NAME]` table to a Body."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...base.errors import InputError
@@ -10,56 +11,65 @@ from ..hulls import hull_of_mesh, hull_of_points
 from ..mass import Mass, combined, principal_moments, shape_mass
 from ..meshes import load_mesh
 from ..schema.reader import Reader, Values
+from .incremental import Builder
 from .motions import build_motion
 
 POINT_RADIUS = 0.001  # m; a body with a mass, but no inertia and no solid shape, turns like a ball of this radius
 
 
-def build_body(reader: Reader, name: str, values: Values) -> Body:
+def build_body(builder: Builder, name: str, values: Values) -> Body:
     """Also fills in the `mass`, `com` and `inertia` that the shapes give, and clears `values.sound` on an error."""
-    failures, given = reader.failures, values.given
+    failures, given = builder.failures, values.given
     free = not values["fixed"] and "motion" not in given
     if values["fixed"] and "motion" in given:
-        reader.error((*values.path, "motion"), "a body cannot be fixed and have a motion; leave out `fixed`")
+        builder.error((*values.path, "motion"), "a body cannot be fixed and have a motion; leave out `fixed`")
     if not free:
         for key in ("velocity", "angular_velocity", "force", "torque", "lock"):
             if key in given and any(given[key] if isinstance(given[key], list) else ()):
-                reader.warn((*values.path, key), "has no effect on a fixed or driven body")
-    shapes: list[Shape] = []
-    twins: list[Shape] = []
-    solids: list[Mass] = []
-    for item in filter(None, values["shapes"]):
-        if item["type"] == "plane" and free:
-            reader.error(item.path, "a plane needs a body that is fixed or driven; add `fixed = true` or a `motion`")
-        elif item.sound:
-            source = [key for key in ("file", "points") if key in item]  # where a mesh's or a hull's error is shown
-            with reader.at((*item.path, *source)):
-                shape = _shape(reader, item)
-                if shape.mesh and shape.kind == "mesh" and shape.collide and free:
-                    twins.append(replace(shape, collide=False))
-                    shape = replace(shape, kind="hull", mesh=hull_of_mesh(shape.mesh), visible=False)
-                shapes.append(shape)
-                if shape.collide:
-                    solids.append(shape_mass(shape, item["density"]))
-    mass, com, inertia = _mass(reader, values, combined(solids))
+                builder.warn((*values.path, key), "has no effect on a fixed or driven body")
+    items, motion = values["shapes"], values["motion"]
+    shapes, solid = builder.part("shapes", (items, free), lambda: _shapes(builder, items, free))
+    mass, com, inertia = _mass(builder, values, solid)
     body = Body(
         name,
         position=values["position"],
-        quaternion=orientation(reader, values),
+        quaternion=orientation(builder, values),
         velocity=values["velocity"] if "velocity" in given and free else None,
         angular_velocity=values["angular_velocity"] if "angular_velocity" in given and free else None,
         mass=mass,
         com=com,
         inertia=inertia,
         fixed=values["fixed"],
-        motion=build_motion(reader, values["motion"]),
+        motion=builder.part("motion", (motion,), lambda: build_motion(builder, motion)) if motion else None,
         lock=frozenset(values["lock"]),
         force=values["force"],
         torque=values["torque"],
-        shapes=(*shapes, *twins),
+        shapes=shapes,
     )
-    values.sound &= reader.failures == failures
+    values.sound &= builder.failures == failures
     return body
+
+
+def _shapes(builder: Builder, items: Sequence[Values | None], free: bool) -> tuple[tuple[Shape, ...], Mass]:
+    """The shapes, and the mass of those that collide. On a free body a mesh is drawn, and its hull collides."""
+    shapes: list[Shape] = []
+    drawn_only: list[Shape] = []
+    solids: list[Mass] = []
+    for item in filter(None, items):
+        if item["type"] == "plane" and free:
+            builder.error(item.path, "a plane needs a body that is fixed or driven; add `fixed = true` or a `motion`")
+        elif item.sound:
+            source = [key for key in ("file", "points") if key in item]  # where a mesh's or a hull's error is shown
+            with builder.at((*item.path, *source)):
+                shape = _shape(builder, item)
+                if shape.mesh and shape.kind == "mesh" and shape.collide and free:
+                    drawn_only.append(replace(shape, collide=False))
+                    shape = replace(shape, kind="hull", mesh=hull_of_mesh(shape.mesh), visible=False)
+                shapes.append(shape)
+                if shape.collide:
+                    solids.append(shape_mass(shape, item["density"]))
+    kept = tuple(builder.keep(index, shape) for index, shape in enumerate(shapes + drawn_only))
+    return builder.keep("shapes", kept), combined(solids)
 
 
 def orientation(reader: Reader, values: Values) -> Quaternion:

@@ -3,14 +3,16 @@
 import itertools
 import math
 import random
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 from ...base.errors import InputError
-from ...spatial.poses import ORIGIN, Quaternion, Triple, about, multiply, placed
+from ...spatial.poses import ORIGIN, Pose, Quaternion, Triple, about, multiply, placed
 from ..bounds import Box, shape_bounds
 from ..description import Body
 from ..schema.reader import Values
+from .incremental import Builder
 
 _TRIES = 2_000  # random places tried for one copy before the region counts as full
 _MEAN_TRIES = 20  # and for each copy on average, which bounds the time that a refusal takes
@@ -47,22 +49,59 @@ def read_layout(values: Values) -> Grid | Scatter:
     raise InputError("give `grid` and `spacing`, or `scatter` and `region` (which may have `seed`, `turn` and `gap`)")
 
 
-def on_grid(body: Body, grid: Grid) -> list[Body]:
-    """Centred on the body's position in x and y, with further layers above it. x runs fastest."""
-    (x, y, z), (nx, ny, nz), (dx, dy, dz) = body.position, grid.counts, grid.spacing
-    places = itertools.product(range(nz), range(ny), range(nx))
+def build_copies(
+    builder: Builder, bodies: Sequence[Body], layouts: Mapping[str, Grid | Scatter]
+) -> dict[str, list[Body]]:
+    """The copies of each body that has a layout, by its name."""
+    copied = [(body, layouts[body.name]) for body in bodies if body.name in layouts]
+    families = {
+        body.name: builder.part(("grid", body.name), (body, layout), partial(_on_grid, builder, body, layout))
+        for body, layout in copied
+        if isinstance(layout, Grid)
+    }
+    scattered = [(body, layout) for body, layout in copied if isinstance(layout, Scatter)]
+    if not scattered:
+        return families
+
+    def scatter() -> dict[str, list[Pose]]:
+        others = [body for body in bodies if body.name not in layouts] + [*itertools.chain(*families.values())]
+        placer, poses = _Placer([body for body, _ in scattered], others), {}
+        for body, layout in scattered:
+            with builder.at(("bodies", body.name, "copies")):
+                poses[body.name] = builder.keep(body.name, placer.scatter(body, layout))
+        return poses
+
+    geometry = [
+        (body.name, body.position, body.quaternion, body.shapes, body.free, layouts.get(body.name))
+        for body in bodies
+        if body.free or body.name in layouts
+    ]
+    poses = builder.part("scatter", (builder.keep("geometry", geometry),), scatter)
+    for body, _ in scattered:
+        if body.name in poses:
+            inputs = body, poses[body.name]
+            families[body.name] = builder.part(("scattered", body.name), inputs, partial(_copies_at, builder, *inputs))
+    return families
+
+
+def _copies_at(builder: Builder, body: Body, poses: Iterable[Pose]) -> list[Body]:
+    fields = vars(body)
     return [
-        replace(
-            body,
-            name=f"{body.name}.{index}",
-            position=(x + (i - (nx - 1) / 2) * dx, y + (j - (ny - 1) / 2) * dy, z + k * dz),
-        )
-        for index, (k, j, i) in enumerate(places)
+        builder.keep(i, Body(**fields | {"name": f"{body.name}.{i}", "position": position, "quaternion": quaternion}))
+        for i, (position, quaternion) in enumerate(poses)
     ]
 
 
-class Room:
-    """The boxes around the bodies placed so far, in a grid of cells so that a test takes constant time."""
+def _on_grid(builder: Builder, body: Body, grid: Grid) -> list[Body]:
+    """Centred on the body's position in x and y, with further layers above it. x runs fastest."""
+    (x, y, z), (nx, ny, nz), (dx, dy, dz) = body.position, grid.counts, grid.spacing
+    places = itertools.product(range(nz), range(ny), range(nx))
+    positions = ((x + (i - (nx - 1) / 2) * dx, y + (j - (ny - 1) / 2) * dy, z + k * dz) for k, j, i in places)
+    return _copies_at(builder, body, ((position, body.quaternion) for position in positions))
+
+
+class _Placer:
+    """The bounding boxes of the bodies placed so far, in a spatial hash so that an overlap test takes constant time."""
 
     def __init__(self, scattered: Iterable[Body], others: Iterable[Body]) -> None:
         sizes = [math.dist(*box) for body in scattered if (box := _bounds(body, body.quaternion))]
@@ -106,11 +145,11 @@ class Room:
         cells = self._covered(([x0, y0, z0], [x1, y1, z1])) or self.cells
         return not any(meets(self.cells.get(cell, ())) for cell in cells)
 
-    def scatter(self, body: Body, scatter: Scatter) -> list[Body]:
+    def scatter(self, body: Body, scatter: Scatter) -> list[Pose]:
         """Origins fall in a box of the region's size, centred on the body's position."""
         # Python promises that random() gives the same numbers from the same seed in every version.
         draw = random.Random(f"{scatter.seed} {body.name}").random
-        copies: list[Body] = []
+        copies: list[Pose] = []
         quaternion, bounds = body.quaternion, _bounds(body, body.quaternion)
         (cx, cy, cz), (dx, dy, dz) = body.position, scatter.region
         misses, budget = 0, _MEAN_TRIES * scatter.count + 10 * _TRIES
@@ -121,9 +160,7 @@ class Room:
             x, y, z = cx + (draw() - 0.5) * dx, cy + (draw() - 0.5) * dy, cz + (draw() - 0.5) * dz
             misses, budget = misses + 1, budget - 1
             if bounds is None or self.is_clear(bounds, (x, y, z), scatter.gap):
-                copies.append(
-                    replace(body, name=f"{body.name}.{len(copies)}", position=(x, y, z), quaternion=quaternion)
-                )
+                copies.append(((x, y, z), quaternion))
                 misses = 0
                 if bounds:
                     self.add(_moved(bounds, (x, y, z)))

@@ -7,19 +7,19 @@ from ...base import limits
 from ...base.errors import InputError
 from ...base.names import Names, shown
 from ...base.union_find import UnionFind
-from ...spatial.poses import unit
+from ...spatial.poses import ORIGIN, unit
 from ..description import Body, Joint, Motor, Servo
 from ..schema.reader import Reader, Values
 
 
-def build_joint(reader: Reader, name: str, values: Values, bodies: Mapping[str, Body], names: Names) -> Joint | None:
-    """None after an error. Also fills in the default `anchor`, which is the child's origin."""
+def build_joint(reader: Reader, name: str, values: Values, free: Mapping[str, bool], names: Names) -> Joint | None:
+    """None after an error. `free` tells which bodies are free. A missing `anchor` is left for the caller to fill in."""
     failures, path = reader.failures, values.path
-    ends: dict[str, Body] = {}
+    ends: dict[str, str] = {}
     for key in ("parent", "child"):
         if values[key] is not None:
             with reader.at((*path, key)):
-                ends[key] = bodies[_body_name(values[key], names)]
+                ends[key] = _body_name(values[key], names)
     axis = values["axis"]
     with reader.at((*path, "axis")):
         axis = unit(axis)
@@ -33,20 +33,19 @@ def build_joint(reader: Reader, name: str, values: Values, bodies: Mapping[str, 
     if reader.failures > failures or not values.sound:
         return None
     parent, child = ends.get("parent"), ends["child"]
-    if parent is child:
-        return reader.error((*path, "child"), f"{shown(child.name)} cannot be joined to itself")
-    if not child.free and not (parent and parent.free):
-        return reader.error((*path, "child"), f"{shown(child.name)} is fixed or driven, and so is what it is joined to")
-    values["anchor"] = values["anchor"] or child.position
+    if parent == child:
+        return reader.error((*path, "child"), f"{shown(child)} cannot be joined to itself")
+    if not free[child] and not (parent and free[parent]):
+        return reader.error((*path, "child"), f"{shown(child)} is fixed or driven, and so is what it is joined to")
     drive = (
         Servo(**values["servo"]) if values.get("servo") else Motor(**values["motor"]) if values.get("motor") else None
     )
     return Joint(
         name,
         values["type"],
-        parent.name if parent else None,
-        child.name,
-        values["anchor"],
+        parent,
+        child,
+        values["anchor"] or ORIGIN,
         axis,
         range=span,
         stiffness=values.get("stiffness", 0.0),

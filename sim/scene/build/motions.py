@@ -4,17 +4,15 @@ import math
 from collections.abc import Iterable
 from copy import copy
 
-from ..description import AXES, Body, Motion, Path, Shaker, Vibration, Wave
+from ..description import AXES, Motion, Path, Shaker, Vibration, Wave
 from ..presets import FREQUENCY, preset_wave
 from ..schema.reader import Reader, Values
 
 FEWEST_SAMPLES = 20  # steps in a cycle, below which a part's drift is off by several per cent
 
 
-def build_motion(reader: Reader, values: Values | None) -> Motion | None:
+def build_motion(reader: Reader, values: Values) -> Motion:
     """Also fills in what a vibration's `preset` and `frequency` give to its waves."""
-    if values is None:
-        return None
     if values["type"] == "shaker":
         return Shaker(values["alpha"], values["omega"], values["yOffset"])
     if values["type"] == "path":
@@ -45,11 +43,12 @@ def samples_in_a_cycle(motion: Motion | None, step: float) -> float:
     return min((round(1 / max(rate * step, 1e-300), 6) for rate in frequencies(motion)), default=math.inf)
 
 
-def check_sampling(reader: Reader, bodies: Iterable[Body], step: float) -> None:
-    for body in bodies:
-        if (samples := samples_in_a_cycle(body.motion, step)) < FEWEST_SAMPLES:
+def check_sampling(reader: Reader, motions: Iterable[tuple[str, Motion]], step: float) -> None:
+    """Warns of each motion, given with its body's name, that is too fast for the time step."""
+    for name, motion in motions:
+        if (samples := samples_in_a_cycle(motion, step)) < FEWEST_SAMPLES:
             reader.warn(
-                ("bodies", body.name, "motion"),
+                ("bodies", name, "motion"),
                 f"world.step gives {samples:.3g} samples a cycle, and parts drift wrongly with fewer than "
                 f"{FEWEST_SAMPLES}; use {step * samples / FEWEST_SAMPLES:.3g} s or less",
             )

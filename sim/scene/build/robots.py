@@ -2,47 +2,55 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...base.errors import InputError, Problem
 from ...base.names import Names, shown
 from ...expressions.bytecode import Formula
 from ...spatial.poses import placed
-from ..description import ORIGIN, Body, Joint, Robot, Servo, Shape
+from ..description import ORIGIN, Body, Joint, JointKind, Robot, Servo, Shape
 from ..hulls import hull_of_mesh
 from ..importers.urdf import model
 from ..importers.urdf.posing import joint_values, link_poses
 from ..importers.urdf.reading import read_urdf
-from ..schema.reader import Reader, Values
+from ..schema.reader import Values
+from ..toml.reading import KeyPath
 from .bodies import orientation
+from .incremental import Builder
 
 
 class BuiltRobot(NamedTuple):
     robot: Robot
     bodies: list[Body]
     joints: list[Joint]
-    urdf: model.Urdf
 
 
-def build_robot(reader: Reader, name: str, values: Values, before: BuiltRobot | None) -> BuiltRobot | None:
+def build_robot(builder: Builder, name: str, values: Values) -> BuiltRobot | None:
     """None if the file cannot be read. Also fills in `fixed`, and every joint's `pose` and target."""
-    key = (*values.path, "urdf")
     if values["urdf"] is None:
         return None
+    file = builder.keep("file", values["urdf"])
+    urdf = builder.part("urdf", (file,), lambda: _read(builder, file, (*values.path, "urdf")))
+    return _Placing(builder, name, values, urdf).build() if urdf else None
+
+
+def _read(builder: Builder, file: Path, key: KeyPath) -> model.Urdf | None:
     try:
-        urdf = before.urdf if before and before.urdf.path == values["urdf"] else read_urdf(values["urdf"])
+        urdf = read_urdf(file)
     except InputError as error:
         for problem in error.problems:
-            reader.error(key, problem if problem.line else str(problem))
+            builder.error(key, problem if problem.line else str(problem))
         return None
-    reader.warnings += [(key, problem) for problem in urdf.warnings]
-    reader.files += [urdf.path, *urdf.meshes]
-    return _Placing(reader, name, values, urdf).build()
+    builder.warnings += [(key, problem) for problem in urdf.warnings]
+    builder.files += [urdf.path, *urdf.meshes]
+    return urdf
 
 
 class _Placing:
-    def __init__(self, reader: Reader, name: str, values: Values, urdf: model.Urdf) -> None:
-        self.reader, self.name, self.values, self.urdf = reader, name, values, urdf
+    def __init__(self, builder: Builder, name: str, values: Values, urdf: model.Urdf) -> None:
+        self.builder, self.name, self.values, self.urdf = builder, name, values, urdf
 
     def build(self) -> BuiltRobot:
         values, urdf, servo = self.values, self.urdf, self.values["servo"]
@@ -51,37 +59,43 @@ class _Placing:
         for name in leaders:
             if (ends := urdf.joints[name].range) and not ends[0] - 1e-9 <= pose[name] <= ends[1] + 1e-9:
                 cause = f"{shown(name)} starts at {pose[name]:g}, outside its limits of {ends[0]:g} to {ends[1]:g}"
-                self.reader.warn((*values.path, "pose"), cause)
+                self.builder.warn((*values.path, "pose"), cause)
         values["pose"] = values["pose"] | {name: pose[name] for name in leaders}
         if servo:
             held = {name: Formula.constant(pose[name]) for name in leaders}
             servo["targets"] = servo["targets"] | held | self.matched(servo, "targets", "joint", leaders)
         if "fixed" not in values.given:
             values["fixed"] = urdf.anchored
-        poses = link_poses(urdf, pose, (values["position"], orientation(self.reader, values)))
+        poses = link_poses(urdf, pose, (values["position"], orientation(self.builder, values)))
         surfaces, root = self.matched(values, "surfaces", "link", urdf.links), next(iter(urdf.links))
-        bodies = {}
+        builder, bodies = self.builder, {}
         for name, link in urdf.links.items():
             fixed = values["fixed"] and name == root
-            bodies[name] = Body(
+            inputs = link, surfaces.get(name, "Default"), fixed
+            body = Body(
                 f"{self.name}.{name}",
                 *poses[name],
                 mass=link.mass.mass,
                 com=link.mass.com,
                 inertia=link.mass.inertia,
                 fixed=fixed,
-                shapes=tuple(self.shapes(link, surfaces.get(name, "Default"), fixed)),
+                shapes=builder.part(("shapes", name), inputs, partial(self.shapes, *inputs)),
                 group=None if values["self_collide"] else self.name,
             )
-        joints = [made for joint in urdf.joints.values() if (made := self.joint(joint, bodies[joint.child], pose))]
+            bodies[name] = builder.keep(("link", name), body)
+        joints = [
+            builder.keep(("joint", name), self.joint(joint, joint.kind, bodies[joint.child], pose))
+            for name, joint in urdf.joints.items()
+            if joint.kind != "floating"
+        ]
         robot = Robot(self.name, tuple(body.name for body in bodies.values()), tuple(joint.name for joint in joints))
-        return BuiltRobot(robot, list(bodies.values()), joints, urdf)
+        return BuiltRobot(builder.keep("robot", robot), list(bodies.values()), joints)
 
     def matched(self, table: Values, key: str, kind: str, known: Iterable[str]) -> dict[str, Any]:
         """A table's values by the names that its keys match. A name beats a pattern, and later beats earlier."""
         names, found = Names(kind, known), {}
         for written, value in sorted(table[key].items(), key=lambda entry: "*" not in entry[0]):
-            with self.reader.at((*table.path, key, written)):
+            with self.builder.at((*table.path, key, written)):
                 short = written if names.get(written) else written.removeprefix(f"{self.name}.")
                 if kind == "joint" and (joint := self.urdf.joints.get(short)) and not names.get(short):
                     cause = f"mimics {shown(joint.mimic.joint)}" if joint.mimic else f"is a {joint.kind} joint"
@@ -90,7 +104,8 @@ class _Placing:
                 found |= dict.fromkeys(matches, value) if value is not None else {}
         return found
 
-    def shapes(self, link: model.Link, surface: str, fixed: bool) -> Iterable[Shape]:
+    def shapes(self, link: model.Link, surface: str, fixed: bool) -> tuple[Shape, ...]:
+        shapes = []
         for shape in link.shapes:
             try:
                 if shape.kind == "plane" and not fixed:
@@ -99,24 +114,21 @@ class _Placing:
                     shape = replace(shape, kind="hull", mesh=hull_of_mesh(shape.mesh))
             except InputError as error:
                 cause = f"a shape of {shown(link.name)} is left out: {error.cause}"
-                self.reader.warn((*self.values.path, "urdf"), Problem(cause, str(self.urdf.path), link.line))
+                self.builder.warn((*self.values.path, "urdf"), Problem(cause, str(self.urdf.path), link.line))
                 continue
-            yield replace(shape, surface=surface) if shape.collide and surface != shape.surface else shape
+            shapes.append(replace(shape, surface=surface) if shape.collide and surface != shape.surface else shape)
+        return self.builder.keep("shapes", tuple(shapes))
 
-    def joint(self, joint: model.Joint, child: Body, pose: Mapping[str, float]) -> Joint | None:
-        if joint.kind == "floating":
-            return None
+    def joint(self, joint: model.Joint, kind: JointKind, child: Body, pose: Mapping[str, float]) -> Joint:
         servo, prefix = self.values["servo"], f"{self.name}."
         axis = placed(joint.axis, ORIGIN, child.quaternion)
-        made = Joint(prefix + joint.name, joint.kind, prefix + joint.parent, child.name, child.position, axis)
-        made = replace(made, start=pose.get(joint.name, 0.0), damping=joint.damping)
-        if joint.mimic:  # its own limits could only fight its leader
-            return replace(made, mimic=replace(joint.mimic, joint=prefix + joint.mimic.joint))
-        if not servo or servo["kp"] is None or joint.kind == "fixed":
-            return replace(made, range=joint.range)
-        if joint.kind == "ball":
-            return replace(made, stiffness=servo["kp"], damping=joint.damping + servo["kd"])
+        made = partial(Joint, prefix + joint.name, kind, prefix + joint.parent, child.name, child.position, axis)
+        made = partial(made, start=pose.get(joint.name, 0.0), damping=joint.damping)
+        if joint.mimic:  # its own limits are dropped, since they could only conflict with the joint that it follows
+            return made(mimic=replace(joint.mimic, joint=prefix + joint.mimic.joint))
+        if not servo or servo["kp"] is None or kind == "fixed":
+            return made(range=joint.range)
+        if kind == "ball":
+            return made(stiffness=servo["kp"], damping=joint.damping + servo["kd"])
         limit = servo["max_force"] if "max_force" in servo.given else joint.effort
-        return replace(
-            made, range=joint.range, drive=Servo(servo["targets"][joint.name], servo["kp"], servo["kd"], limit)
-        )
+        return made(range=joint.range, drive=Servo(servo["targets"][joint.name], servo["kp"], servo["kd"], limit))

@@ -55,7 +55,7 @@ class Array:
     spread: bool = False  # one number stands for all of them
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     keys: Mapping[str, "Key"]
     required: tuple[str, ...] = ()

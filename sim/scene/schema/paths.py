@@ -5,10 +5,10 @@ import numbers
 import os
 import re
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,8 +28,7 @@ _PART = re.compile(r"""\s*("(?:\\.|[^"\\])*+"|'[^']*+'|[^."'\[\]]++)\s*((?:\[[0-
 _TRUTH = {"true": True, "on": True, "yes": True, "1": True, "false": False, "off": False, "no": False, "0": False}
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(NamedTuple):
     """A key of the scene, whether or not the file writes it."""
 
     path: KeyPath
@@ -90,7 +89,8 @@ class Slot:
         return self.value
 
 
-def split_path(path: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def split_path(path: str) -> tuple[str, ...]:
     """Parts are quoted as in TOML. An array's element is `position.2` or `position[2]`."""
     parts, at = [], 0
     while (found := _PART.match(path, at)) and len(parts) < limits.EXPRESSION_DEPTH:
@@ -101,7 +101,7 @@ def split_path(path: str) -> list[str]:
             break
         parts += re.findall(r"[0-9]+", indices)
         if not dot:
-            return parts
+            return tuple(parts)
         at = found.end()
     raise InputError(f"{shown(path)} is not a parameter path such as Claw.Angle or world.step")
 
@@ -110,7 +110,7 @@ def top_slot(data: dict[str, Any], values: Mapping[str, Any]) -> Slot:
     return Slot((), SCENE, values, data)
 
 
-def find_slot(top: Slot, parts: list[str]) -> Slot:
+def find_slot(top: Slot, parts: Sequence[str]) -> Slot:
     slot = top
     for part in parts:
         slot = slot.child(part)
@@ -133,6 +133,8 @@ def with_raw(slot: Slot, raw: Any) -> dict[str, Any]:
 
 def to_raw(key: Key, value: Any, saved: Slot | None) -> Any:
     """What to write for a value from a slider, a script or a command line. `saved` is the key as the file has it."""
+    if type(value) is float and isinstance(key, Number):  # the usual case, without the slower tests below
+        return _number(key, value, saved)
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, str):
@@ -165,7 +167,9 @@ def _number(key: Key, value: Any, saved: Slot | None) -> float | int | str:
         text = number_text(number, like=saved.raw)
         if text != number_text(number):
             return text
-    whole = isinstance(value, numbers.Integral) or (isinstance(key, Number) and key.whole)
+    whole = (type(value) is not float and isinstance(value, numbers.Integral)) or (
+        isinstance(key, Number) and key.whole
+    )
     return int(number) if whole and number.is_integer() else number
 
 

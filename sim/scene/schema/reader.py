@@ -22,6 +22,10 @@ from .keys import Array, File, Flag, Key, Named, Number, Paint, String, SurfaceN
 Finding = tuple[KeyPath, str | Problem]  # a Problem lies in another file, which the key names
 
 
+_ONLY_DEFAULT = Names("surface", ["Default"])
+_defaults: dict[Table, dict[str, Any]] = {}
+
+
 class Values(dict[str, Any]):
     """A table as read, with its defaults filled in. A key that has an error reads as its default too."""
 
@@ -44,13 +48,12 @@ class Reader:
         self.folder = folder
         self.params: dict[str, float] = {}
         self.broken_params: set[str] = set()
-        self.surfaces = Names("surface", ["Default"])
+        self.surfaces = _ONLY_DEFAULT
         self.errors: list[Finding] = []
         self.warnings: list[Finding] = []
         self.failures = 0  # the errors, and the keys that could not be read because of them
         self.used_params: set[str] = set()
         self.files: list[Path] = []
-        self._defaults: dict[int, dict[str, Any]] = {}
 
     def error(self, path: KeyPath, cause: str | Problem) -> None:
         self.failures += 1
@@ -69,9 +72,10 @@ class Reader:
         except InputError as error:
             self.error(path, str(error))
 
-    def read(self, key: Key, raw: Any, path: KeyPath) -> Any:
+    def read(self, key: Key, raw: Any, path: KeyPath, before: Values | None = None) -> Any:
+        """After an error it gives the default. `before` is an earlier reading of a table, whose unchanged keys hold."""
         try:
-            return self._read(key, raw, path)
+            return self.table(key, raw, path, before) if isinstance(key, Table) else self._read(key, raw, path)
         except InputError as error:
             self.error(path, error.cause)
         except _AlreadyReported:
@@ -120,17 +124,19 @@ class Reader:
                 return "Default"
         return None
 
-    def table(self, table: Table, raw: Any, path: KeyPath) -> Values:
+    def table(self, table: Table, raw: Any, path: KeyPath, before: Values | None = None) -> Values:
         if table.short and not isinstance(raw, dict):
             raw = {table.short: raw}
         _expect(raw, dict, "a table, as in { key = value }")
         failures = self.failures
-        if id(table) not in self._defaults:
-            self._defaults[id(table)] = {name: self.default(key, ()) for name, key in table.keys.items()}
-        values = Values(self._defaults[id(table)])
+        if table not in _defaults:
+            _defaults[table] = {name: self.default(key, ()) for name, key in table.keys.items()}
+        values = Values(_defaults[table])
         misspelt = ""
         for name, item in raw.items():
-            if name in table.keys:
+            if before is not None and before.given.get(name) is item:
+                values[name] = before[name]
+            elif name in table.keys:
                 values[name] = self.read(table.keys[name], item, (*path, name))
             else:
                 hint = Names("key", table.keys).hint(name)

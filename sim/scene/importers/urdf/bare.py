@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from ....base.text import Text
-from ....spatial.poses import multiply, placed
+from ....spatial.poses import Pose, multiply, placed
 from ...bounds import shape_bounds
 from ...description import Shape
 from ...toml.writing import key_text, value_text
 from .model import Urdf
-from .posing import Pose, joint_values, link_poses
+from .posing import joint_values, link_poses
 from .reading import read_urdf
 
 _SAG = 0.02  # rad by which a servo gives way under the robot's whole weight at its full reach

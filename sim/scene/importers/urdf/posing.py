@@ -2,11 +2,8 @@
 
 from collections.abc import Mapping
 
-from ....spatial.poses import about, multiply, placed
-from ...description import ORIGIN, UPRIGHT, Quaternion, Triple
+from ....spatial.poses import ORIGIN, UPRIGHT, Pose, about, multiply, placed
 from .model import Urdf
-
-Pose = tuple[Triple, Quaternion]
 
 
 def joint_values(urdf: Urdf, given: Mapping[str, float]) -> dict[str, float]:
