@@ -119,7 +119,7 @@ def peer(compare: str = "") -> None:
     from PIL import Image
 
     from pcmlab.app.lab.lab import Lab
-    from pcmlab.app.shell.offscreen import Studio
+    from pcmlab.app.shell.offscreen import OffscreenCanvas
     from pcmlab.sim import load
 
     def cost(draw: Any) -> tuple[float, Any]:
@@ -136,8 +136,8 @@ def peer(compare: str = "") -> None:
         lab.sim.run(1.5)
         lab.move_camera(1)
         lab.overlays = set()
-        with Studio(SIZE) as studio:
-            ours, left = cost(lambda: (lab.boom.orbit(0.001, 0), studio.frame(lab))[1])  # noqa: B023
+        with OffscreenCanvas(SIZE) as canvas:
+            ours, left = cost(lambda: (lab.boom.orbit(0.001, 0), canvas.frame(lab))[1])  # noqa: B023
         picture = MujocoPicture(lab, SIZE)
         theirs, right = cost(picture.frame)
         picture.renderer.close()

@@ -88,18 +88,18 @@ def command(
 def _write(lab: "Lab", moments: Iterator[float], output: Path, size: tuple[int, int], rate: int) -> None:
     from ...sim.base.atomic_write import whole_file
     from ..export.video import write_gif, write_mp4, write_png
-    from ..shell.offscreen import Studio
+    from ..shell.offscreen import OffscreenCanvas
 
     kind = output.suffix.lower()
     if kind == ".mp4" and (size[0] % 2 or size[1] % 2):
         print("warning: some players cannot show an MP4 whose width or height is odd", file=sys.stderr)
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no part of a file is left
     try:
-        with whole_file(output) as file, Studio(size) as studio:
+        with whole_file(output) as file, OffscreenCanvas(size) as canvas:
             prepare(lab.sim)
             if kind == ".png":
                 deque(moments, 0)
-                write_png(file, studio.frame(lab))
+                write_png(file, canvas.frame(lab))
                 return
             with progress_bar() as show:
 
@@ -110,7 +110,7 @@ def _write(lab: "Lab", moments: Iterator[float], output: Path, size: tuple[int, 
                         if not sys.stderr.isatty() and int(10 * done) > tenth:
                             tenth = int(10 * done)
                             print(f"{output.name}: {10 * tenth}%", file=sys.stderr)
-                        yield studio.frame(lab)
+                        yield canvas.frame(lab)
 
                 write_gif(file, frames(), size, rate, show) if kind == ".gif" else write_mp4(file, frames(), size, rate)
     finally:

@@ -22,7 +22,7 @@ class Draft(NamedTuple):
     fingerprint: str  # of the files that were edited
 
 
-class Recovery:
+class Autosave:
     """A window holds the lock beside its file. The system frees it when the process ends, however that happens."""
 
     def __init__(self, folder: Path) -> None:

@@ -14,8 +14,8 @@ from ...sim.project.loading import PathLike
 from ...sim.project.project import FileChangedError, Project, open_project
 from ..lab.presenting import open_lesson
 from ..lessons.bundled import is_lesson
-from .autosave import Draft, Recovery
-from .hot_reload import Reloader
+from .autosave import Autosave, Draft
+from .hot_reload import HotReloader
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Document:
     def __init__(self, lab: "Lab") -> None:
         self._lab = lab
         self.settings = Settings()
-        self.recovery: Recovery | None = None
+        self.recovery: Autosave | None = None
         self.dialogs: list[Question | FileRequest] = []  # the first is shown
 
     def opened(self) -> None:
@@ -59,10 +59,10 @@ class Document:
         self._as_opened = project.texts  # values from the command line or a script are not the user's to lose
         self._kept: Project | None = None
         self._since_kept = _KEEP_EVERY
-        self.reloader = Reloader(self._lab)
+        self.reloader = HotReloader(self._lab)
         self._note_recent()
 
-    def attach(self, settings: Settings, recovery: Recovery) -> None:
+    def attach(self, settings: Settings, recovery: Autosave) -> None:
         self.settings, self.recovery = settings, recovery
         self._note_recent()
         self.offer_recovery()
@@ -135,7 +135,7 @@ class Document:
     def _after_saving(self, before: Project) -> None:
         saved, self._as_opened = self.project, None
         if saved.scene_file != before.scene_file:
-            self.reloader = Reloader(self._lab)
+            self.reloader = HotReloader(self._lab)
             self._note_recent()
             self._lab.say(f"Saved as a copy: {saved.scene_file}", seconds=8)
         else:

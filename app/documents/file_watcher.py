@@ -20,7 +20,7 @@ def _stamps(files: Iterable[Path]) -> Stamps:
     return stamps
 
 
-class Watcher:
+class FileWatcher:
     def __init__(self, files: Iterable[Path]) -> None:
         self._known = self._last = _stamps(files)
         self._waited = 0.0

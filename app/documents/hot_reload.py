@@ -8,16 +8,16 @@ from ...sim.api.edits import SetProject
 from ...sim.base.errors import InputError
 from ...sim.base.text import printable
 from ...sim.project.project import Project
-from .file_watcher import Watcher
+from .file_watcher import FileWatcher
 
 if TYPE_CHECKING:
     from ..lab.lab import Lab
 
 
-class Reloader:
+class HotReloader:
     def __init__(self, lab: "Lab") -> None:
         self._lab, self._watched = lab, lab.history.latest_project
-        self._watcher = Watcher(self._files())
+        self._watcher = FileWatcher(self._files())
         self._changed: set[Path] = set()  # and not yet taken in
         self.edition = self._watched.edition  # of the files on disk
         self.broken: str | None = None  # why they cannot be loaded

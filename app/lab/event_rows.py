@@ -19,7 +19,7 @@ class Row:
     count: int = 1
 
 
-class EventLog:
+class EventRows:
     def __init__(self) -> None:
         self.rows: deque[Row] = deque(maxlen=ROWS)  # oldest first
         self._latest: dict[tuple[str, str], Row] = {}

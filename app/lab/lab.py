@@ -26,12 +26,12 @@ from ..navigator.nodes import node_names
 from ..overlays import OVERLAYS
 from ..shaker.view import ShakerView, prepare_for_plate
 from ..view.camera import Boom, Camera
-from ..view.camera_animation import ViewpointBoom
+from ..view.camera_animation import ViewpointAnimation
 from ..view.framing import opening_boom, points_to_frame, sun_direction
-from ..view.scene_bounds import Extents
+from ..view.scene_bounds import SceneBounds
 from ..view.theme import THEMES, Theme
-from .event_rows import EventLog
-from .mouse_spring import Hand
+from .event_rows import EventRows
+from .mouse_spring import MouseSpring
 from .playback import Playback
 from .timeline import Timeline
 from .undo import Undo
@@ -79,7 +79,7 @@ class Lab:
         """Shows another simulation, from its opening view. `document.switch` first asks about unsaved edits."""
         self.history.close()
         self.sim, self.history = sim, History(sim, self.history.memory)
-        self.timeline, self.undo, self.hand = Timeline(self), Undo(self), Hand(self)
+        self.timeline, self.undo, self.hand = Timeline(self), Undo(self), MouseSpring(self)
         self._edited_in_drag = False
         if self.lesson:
             self.lesson.leave()
@@ -87,13 +87,13 @@ class Lab:
         self.selected: str | None = None  # a body or a viewpoint
         self.notice: Notice | None = None
         self.fault: str | None = None  # why the run stopped
-        self.log = EventLog()
+        self.log = EventRows()
         self._parts: dict[Callable[[], Any], Any] = {}
-        self._measured, self._extents = self.scene, Extents(self.scene)
+        self._measured, self._bounds = self.scene, SceneBounds(self.scene)
         self._warnings: set[str] = set()
         self._pass_on_warnings()
         self.frame_scene()
-        self.sun = sun_direction(self.extents, self.navigator.heading + self.boom.yaw)
+        self.sun = sun_direction(self.bounds, self.navigator.heading + self.boom.yaw)
 
     def part(self, kind: Callable[[], Part]) -> Part:
         """A feature's own state: made by `kind()` on first use, and forgotten when another scene opens."""
@@ -110,12 +110,12 @@ class Lab:
         return THEMES[self.theme_name]
 
     @property
-    def extents(self) -> Extents:
+    def bounds(self) -> SceneBounds:
         if self.scene is not self._measured:
             if _layout(self.scene) != _layout(self._measured):
-                self._extents = Extents(self.scene)
+                self._bounds = SceneBounds(self.scene)
             self._measured = self.scene
-        return self._extents
+        return self._bounds
 
     def poses(self) -> tuple[Array, Array]:
         """The positions and quaternions to draw."""
@@ -254,27 +254,27 @@ class Lab:
 
         A scene without messages is framed as it stands now.
         """
-        scene, extents = self.scene, self.extents
+        scene, bounds = self.scene, self.bounds
         self.navigator = navigator = GrabNavigator(self.sim)
-        start = extents.positions, extents.quaternions
-        points = points_to_frame(scene, extents, start if scene.camera_messages else self.poses(), None)
+        start = bounds.positions, bounds.quaternions
+        points = points_to_frame(scene, bounds, start if scene.camera_messages else self.poses(), None)
         navigator.position = (points.min(axis=0) + points.max(axis=0)) / 2
         for text in scene.camera_messages:
             self.navigate(text)
         navigator.update(0)
         pivot, held = navigator.position, navigator.node
-        if held in extents.index:
-            points, row = points_to_frame(scene, extents, start, held), extents.index[held]
+        if held in bounds.index:
+            points, row = points_to_frame(scene, bounds, start, held), bounds.index[held]
             if navigator.mode in ("move", "teleport"):
-                pivot = extents.positions[row]
+                pivot = bounds.positions[row]
             elif self.sim.steps:  # the offset belongs to the start pose, and the body has left it
-                navigator.position = pivot + self.poses()[0][row] - extents.positions[row]
-        self.boom: Boom = opening_boom(scene, extents, points, pivot, navigator.heading)
+                navigator.position = pivot + self.poses()[0][row] - bounds.positions[row]
+        self.boom: Boom = opening_boom(scene, bounds, points, pivot, navigator.heading)
 
     def move_camera(self, seconds: float) -> None:
         self.navigator.follow_slack = _FOLLOW_SLACK * self.boom.distance
         self.navigator.update(seconds)
-        self.part(ViewpointBoom).update(self, seconds)
+        self.part(ViewpointAnimation).update(self, seconds)
 
     def navigate(self, message: str) -> bool:
         try:
@@ -311,6 +311,6 @@ class Lab:
 
 
 def _layout(scene: Scene) -> list[object]:
-    """What Extents and the renderer's batches depend on. An edit of anything else leaves the picture's scales be."""
+    """What SceneBounds and the renderer's batches depend on. An edit of anything else leaves the picture's scales be."""
     bodies = [(body.name, body.shapes, body.position, body.quaternion, body.fixed, body.free) for body in scene.bodies]
     return [bodies, [(joint.parent, joint.child) for joint in scene.joints]]

@@ -18,7 +18,7 @@ REACH = 0.25  # of the largest machine's size: the stretch at which the spring c
 DAMPING = 0.5  # of the critical damping
 
 
-class Hand:
+class MouseSpring:
     def __init__(self, lab: "Lab") -> None:
         self._lab = lab
         self._tug: Tug | None = None
@@ -29,17 +29,17 @@ class Hand:
         return self._tug is not None
 
     def grab(self, hit: Hit, camera: Camera) -> None:
-        lab, extents = self._lab, self._lab.extents
-        row = extents.index[hit.body]
-        if not extents.free[row]:
+        lab, bounds = self._lab, self._lab.bounds
+        row = bounds.index[hit.body]
+        if not bounds.free[row]:
             lab.say(f"{hit.body} is fixed or driven, so it cannot be pulled")
             return
         mass = sum(
             body.mass
-            for body, root in zip(lab.scene.bodies, extents.roots, strict=True)
-            if root == extents.roots[row] and body.free
+            for body, root in zip(lab.scene.bodies, bounds.roots, strict=True)
+            if root == bounds.roots[row] and body.free
         )
-        stiffness = mass * (math.hypot(*lab.scene.world.gravity) or 9.81) / (REACH * extents.size)
+        stiffness = mass * (math.hypot(*lab.scene.world.gravity) or 9.81) / (REACH * bounds.size)
         positions, quaternions = lab.poses()
         point = _triple(unrotate(quaternions[row], hit.point - positions[row]))
         tug = Tug(row, point, _triple(hit.point), stiffness, 2 * DAMPING * math.sqrt(stiffness * mass))

@@ -79,7 +79,7 @@ class BackgroundSweep:
             runs.close()
 
 
-class Sweeping:
+class SweepRunner:
     """Use it through `lab.part`. Opening another scene cancels its sweep."""
 
     def __init__(self) -> None:

@@ -14,7 +14,7 @@ from ...sim.base.errors import InputError
 from ..lab.plots import Plots
 from ..navigator.grab import GrabNavigator, NavigatorEvent
 from ..view.camera import Boom
-from ..view.camera_animation import GLIDE, Glide
+from ..view.camera_animation import ANIMATION_TIME, BoomAnimation
 from .description import Lesson, Result, Step
 from .quantities import Moment
 
@@ -120,7 +120,7 @@ class Player:
     def advance(self, seconds: float) -> None:
         """One frame, in place of the timeline's."""
         lab = self.lab
-        self._glide.advance(lab.boom, seconds * (_HURRY if self._hurried else 1))
+        self._animation.advance(lab.boom, seconds * (_HURRY if self._hurried else 1))
         if self.phase == "asking" and not lab.playback.paused:
             self._run()
         if self.phase == "running" and self._is_over():
@@ -195,7 +195,7 @@ class Player:
     def _begin(self, index: int) -> None:
         lab, step = self.lab, self.lesson.steps[index]
         if self._checkpoints:
-            self._glide.advance(lab.boom, GLIDE)
+            self._animation.advance(lab.boom, ANIMATION_TIME)
         lab.history.cut()
         sim = lab.sim
         try:
@@ -229,7 +229,7 @@ class Player:
         lab.part(Plots).span = self.step.span
         self._rows: list[Row] = []
         self._over = self._hurried = self.cut_short = False
-        self._glide = Glide(lab.boom, self.step.boom)
+        self._animation = BoomAnimation(lab.boom, self.step.boom)
         self._now = Moment(lab.sim)
         self.phase, lab.playback.paused = "asking", True
         if not self.step.predict:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def frames(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
     positions, quaternions = lab.poses()
-    lengths = np.clip(lab.extents.radii, 18 * camera.metres_per_pixel, 48 * camera.metres_per_pixel)
+    lengths = np.clip(lab.bounds.radii, 18 * camera.metres_per_pixel, 48 * camera.metres_per_pixel)
     for name, axis, color in zip("xyz", np.eye(3), AXES, strict=True):
         sketch.arrows(positions, positions + rotate(quaternions, axis) * lengths[:, None], color, width=2.1)
         sketch.explain(f"body {name}", color, 22)
@@ -23,11 +23,11 @@ def frames(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
 
 def labels(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
     """Names the selection, and the first body of each machine that moves unless they are a crowd."""
-    extents, (positions, quaternions) = lab.extents, lab.poses()
-    rows = [] if extents.crowded else extents.machines.tolist()
-    if lab.selected in extents.index:
-        rows = [extents.index[lab.selected], *(row for row in rows if row != extents.index[lab.selected])]
-    corners = positions[rows, None] + rotate(quaternions[rows, None], extents.corners[rows]) if rows else []
+    bounds, (positions, quaternions) = lab.bounds, lab.poses()
+    rows = [] if bounds.crowded else bounds.machines.tolist()
+    if lab.selected in bounds.index:
+        rows = [bounds.index[lab.selected], *(row for row in rows if row != bounds.index[lab.selected])]
+    corners = positions[rows, None] + rotate(quaternions[rows, None], bounds.corners[rows]) if rows else []
     up = camera.axes[1]
     for row, points in zip(rows, corners, strict=True):
         top = points[np.argsort(points @ up)[4:]].mean(axis=0)

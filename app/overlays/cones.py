@@ -24,7 +24,7 @@ def cones(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
     scene, length = lab.scene, _SIDE * camera.metres_per_pixel
     of_surface = {surface.name: surface.friction for surface in scene.surfaces}
     for contact in lab.sim.view.contacts(_MOST):
-        bodies = (scene.bodies[lab.extents.index[name]] for name in (contact.a, contact.b))
+        bodies = (scene.bodies[lab.bounds.index[name]] for name in (contact.a, contact.b))
         a, b = ({of_surface[shape.surface] for shape in body.shapes if shape.collide} for body in bodies)
         if contact.contact != "DefaultContact" or len(a) * len(b) != 1 or not len(contact.points):
             continue

@@ -20,14 +20,14 @@ _GAUGES = 16
 
 def metres_per_newton(lab: "Lab") -> float:
     """The largest machine's weight is drawn at a set share of its size, so the scale never moves during a run."""
-    extents = lab.extents
-    return lab.force_zoom * (extents.size if extents.crowded else 0.3 * extents.stage) / extents.weight
+    bounds = lab.bounds
+    return lab.force_zoom * (bounds.size if bounds.crowded else 0.3 * bounds.stage) / bounds.weight
 
 
 def forces(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
     """In a crowd the arrows are thin and short, and bodies hide them, or nothing else could be seen."""
     where, force = lab.sim.view.points()
-    scale, crowded = metres_per_newton(lab), lab.extents.crowded
+    scale, crowded = metres_per_newton(lab), lab.bounds.crowded
     longest = _LONGEST / 5 if crowded else _LONGEST
     pixels = np.sqrt(np.einsum("ij,ij->i", force, force)) * (scale / camera.metres_per_pixel)
     where, force, pixels = where[pixels > 2], force[pixels > 2], pixels[pixels > 2, None]
@@ -40,7 +40,7 @@ def forces(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
 
 
 def points(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
-    crowded = lab.extents.crowded
+    crowded = lab.bounds.crowded
     sketch.markers(lab.sim.view.points()[0], POINT, 2 if crowded else 4.5, hidden=crowded)
 
 

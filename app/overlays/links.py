@@ -18,14 +18,14 @@ _DOT, _RIM = (1.0, 1.0, 1.0, 1.0), (0.1, 0.1, 0.12, 1.0)
 
 def origins(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
     """A dot for each link, and the whole frame for the selected one."""
-    rows = [lab.extents.index[link] for robot in lab.scene.robots for link in robot.links]
+    rows = [lab.bounds.index[link] for robot in lab.scene.robots for link in robot.links]
     if not rows:
         return
     positions, quaternions = lab.poses()
     sketch.markers(positions[rows], _RIM, 6)
     sketch.markers(positions[rows], _DOT, 4)
     sketch.explain("link origin", _DOT)
-    if (row := lab.extents.index.get(lab.selected or "")) is not None and row in rows:
+    if (row := lab.bounds.index.get(lab.selected or "")) is not None and row in rows:
         ends = positions[row] + rotate(quaternions[row], np.eye(3)) * _AXIS * camera.metres_per_pixel
         sketch.arrows([positions[row]] * 3, ends, AXES, width=2.1)
 

@@ -34,11 +34,11 @@ class _GroundLevel:
 
 def grid(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
     """Only lines, because nothing would land on it. It lies at z = 0, or under whatever starts lower."""
-    extents, level = lab.extents, lab.part(_GroundLevel)
-    if extents.planes:
+    bounds, level = lab.bounds, lab.part(_GroundLevel)
+    if bounds.planes:
         return
     if level.height is None:
-        level.height = float(extents.world_corners(extents.positions, extents.quaternions)[..., 2].min(initial=0))
+        level.height = float(bounds.world_corners(bounds.positions, bounds.quaternions)[..., 2].min(initial=0))
     cell = round_number(camera.distance / 7)
     x, y = (round(place / cell) * cell for place in camera.pivot[:2].tolist())
     sketch.strokes[True] += _grid_lines((x, y, level.height - 0.02 * cell), cell, lab.theme.muted)

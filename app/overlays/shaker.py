@@ -64,7 +64,7 @@ def trails(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
     if drawn.source != source:
         drawn.source = source
         drawn.lay_out(lab, view, plate)
-    width = 1.3 if lab.extents.crowded else 2.2
+    width = 1.3 if lab.bounds.crowded else 2.2
     sketch.lines(middle + drawn.starts @ axes, middle + drawn.ends @ axes, drawn.colors, width, hidden=True)
 
 
@@ -76,7 +76,7 @@ class _Trails:
         self.starts, self.ends, self.colors = np.empty((0, 2)), np.empty((0, 2)), np.empty((0, 4))
 
     def lay_out(self, lab: "Lab", view: ShakerView, plate: Plate) -> None:
-        rows = np.flatnonzero(lab.extents.free)
+        rows = np.flatnonzero(lab.bounds.free)
         rows = np.union1d(rows[:: len(rows) // MOST_TRAILS + 1], [plate.part or 0])
         origin, *own = unrotate(lab.scene.bodies[plate.body].quaternion, [plate.middle, *plate.axes])
         places = (np.array([places[rows] for _, places in view.trails]) - origin) @ np.transpose(own)

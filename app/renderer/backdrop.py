@@ -24,15 +24,15 @@ class Backdrop:
     ) -> None:
         self._planes: list[tuple[Program, dict[str, Any]]] = []
         self._shades: list[tuple[Program, dict[str, Any]]] = []
-        theme, cell, eye = lab.theme, lab.extents.cell, camera.eye - camera.pivot
-        for plane in lab.extents.planes:
+        theme, cell, eye = lab.theme, lab.bounds.cell, camera.eye - camera.pivot
+        for plane in lab.bounds.planes:
             origin, axes = plane.placed(*poses)
             if abs(axes[0, 2]) > abs(axes[1, 2]) + 0.5:  # courses of bricks run level, however a wall was turned
                 axes = np.array([axes[1], -axes[0], axes[2]])
             pivot, normal = axes @ (camera.pivot - origin), axes[2]
             if pivot[2] + eye @ normal <= 0:
                 continue  # from inside it, a plane is not drawn
-            haze = _HAZE * min(max(camera.distance, lab.extents.size, abs(pivot[2])), 7 * camera.distance)
+            haze = _HAZE * min(max(camera.distance, lab.bounds.size, abs(pivot[2])), 7 * camera.distance)
             shared = {"projection": camera.matrix, "haze_distance": haze, "axes": axes}
             surface = {
                 "corners": _SQUARE @ axes[:2] * haze - pivot[2] * normal,

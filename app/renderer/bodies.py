@@ -9,7 +9,7 @@ import numpy as np
 
 from ...sim.scene.description import Body, Color, Scene, Shape
 from ...sim.spatial.rotations import Array
-from ..view.scene_bounds import Extents
+from ..view.scene_bounds import SceneBounds
 from ..view.tessellation import sizing, triangles
 from ..view.theme import DRIVEN, FIXED, SERIES
 from .programs import POSE_UNIT, Program, Programs
@@ -64,10 +64,10 @@ class Batch:
 
 
 def make_batches(
-    context: moderngl.Context, scene: Scene, extents: Extents, rows: Iterable[int], colliders: bool = False
+    context: moderngl.Context, scene: Scene, bounds: SceneBounds, rows: Iterable[int], colliders: bool = False
 ) -> list[Batch]:
     """Batches for the bodies at `rows`: their visible shapes, or else those that collide."""
-    order = np.cumsum(extents.free) - 1
+    order = np.cumsum(bounds.free) - 1
     groups: dict[tuple[object, ...], list[list[float]]] = defaultdict(list)
     examples: dict[tuple[object, ...], tuple[Shape, str]] = {}
     for row in rows:

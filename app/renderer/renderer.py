@@ -7,7 +7,7 @@ from ...sim.spatial.rotations import Array
 from ..lab.lab import Lab
 from ..overlays.sketch import Sketch
 from ..view.camera import Camera
-from ..view.scene_bounds import Extents
+from ..view.scene_bounds import SceneBounds
 from .backdrop import Backdrop
 from .bodies import Batch, PoseTexture, draw_lit, make_batches
 from .offscreen import Offscreen, Rectangle
@@ -26,7 +26,7 @@ class Renderer:
     def __init__(self, context: moderngl.Context, programs: Programs) -> None:
         self._context, self._programs = context, programs
         self._shadows, self._strokes = ShadowMap(context, programs), Strokes(context, programs)
-        self._extents: Extents | None = None  # what the batches were made for
+        self._bounds: SceneBounds | None = None  # what the batches were made for
         self._batches: dict[str, list[Batch]] = {}
         self._colliders = False  # whether they hold the collision shapes in place of the visible ones
         self._selected: int | None = None
@@ -55,18 +55,18 @@ class Renderer:
             self._offscreen.present(target, area)
             return
 
-        context, extents, poses = self._context, lab.extents, lab.poses()
+        context, bounds, poses = self._context, lab.bounds, lab.poses()
         self._update_batches(lab)
         self._poses.use(poses[0] - camera.pivot, poses[1])
         context.depth_func = "<="
-        centres = extents.world_centres(*poses)
-        self._shadows.draw(self._batches["solid"], centres - camera.pivot, extents.radii, lab.sun, camera, quality)
+        centres = bounds.world_centres(*poses)
+        self._shadows.draw(self._batches["solid"], centres - camera.pivot, bounds.radii, lab.sun, camera, quality)
         backdrop = Backdrop(self._programs, lab, camera, poses, self._shadows, quality.shadow_taps)
 
         size = max(1, round(area[2] * quality.resolution)), max(1, round(area[3] * quality.resolution))
         samples = min(quality.samples, context.max_samples)
         direct = samples < 2 and quality.resolution == 1
-        part = _round_bodies(extents, poses, camera, size) if quality.bodies_only and not sketch.ghosts else None
+        part = _round_bodies(bounds, poses, camera, size) if quality.bodies_only and not sketch.ghosts else None
         if direct or part:
             target.use()
             target.viewport = target.scissor = area
@@ -92,7 +92,7 @@ class Renderer:
         bodies: bool,
     ) -> None:
         context = self._context
-        view = {"projection": camera.matrix, "eye": camera.eye - camera.pivot, "sun": lab.sun, "cell": lab.extents.cell}
+        view = {"projection": camera.matrix, "eye": camera.eye - camera.pivot, "sun": lab.sun, "cell": lab.bounds.cell}
 
         def lit(name: str, tint: tuple[float, ...] = _OWN_COLOR) -> None:
             if bodies and self._batches[name]:
@@ -114,26 +114,26 @@ class Renderer:
         surface.depth_mask = True
 
     def _update_batches(self, lab: Lab) -> None:
-        scene, extents = lab.scene, lab.extents
-        selected = extents.index.get(lab.selected or "")
+        scene, bounds = lab.scene, lab.bounds
+        selected = bounds.index.get(lab.selected or "")
         colliders = "collision" in lab.overlays
         if colliders != self._colliders:
-            self._extents, self._colliders = None, colliders
-        if extents is not self._extents:
+            self._bounds, self._colliders = None, colliders
+        if bounds is not self._bounds:
             fixed = np.array([body.fixed for body in scene.bodies], bool)
             self._poses = PoseTexture(self._context, len(fixed))
             still, moving = (
-                make_batches(self._context, scene, extents, np.flatnonzero(rows).tolist(), colliders)
+                make_batches(self._context, scene, bounds, np.flatnonzero(rows).tolist(), colliders)
                 for rows in (fixed, ~fixed)
             )
             self._batches["moving"] = moving
             self._batches["solid"] = [batch for batch in moving + still if not batch.translucent]
             self._batches["translucent"] = [batch for batch in moving + still if batch.translucent]
-        if extents is not self._extents or selected != self._selected:
+        if bounds is not self._bounds or selected != self._selected:
             self._batches["selected"] = make_batches(
-                self._context, scene, extents, [] if selected is None else [selected], colliders
+                self._context, scene, bounds, [] if selected is None else [selected], colliders
             )
-        self._extents, self._selected = extents, selected
+        self._bounds, self._selected = bounds, selected
 
     def _outline(self, batches: list[Batch], lab: Lab, camera: Camera, quality: Quality) -> None:
         """The selection's silhouette, shifted four ways. Drawing the selection over it leaves a rim."""
@@ -146,12 +146,12 @@ class Renderer:
 
 
 def _round_bodies(
-    extents: Extents, poses: tuple[Array, Array], camera: Camera, size: tuple[int, int]
+    bounds: SceneBounds, poses: tuple[Array, Array], camera: Camera, size: tuple[int, int]
 ) -> Rectangle | None:
     """A rectangle that holds every body, or None if it would be most of the view. Its size changes in steps."""
-    if len(extents.radii) > _CROWD:
+    if len(bounds.radii) > _CROWD:
         return None
-    pixels = camera.project(extents.world_corners(*poses)[extents.radii > 0].reshape(-1, 3))
+    pixels = camera.project(bounds.world_corners(*poses)[bounds.radii > 0].reshape(-1, 3))
     if len(pixels) == 0 or np.isnan(pixels).any():
         return None
     low, high = pixels.min(axis=0) - 2 * _OUTLINE, pixels.max(axis=0) + 2 * _OUTLINE
@@ -168,4 +168,4 @@ def _subject(lab: Lab, camera: Camera, sketch: Sketch, area: Rectangle) -> list[
     arrays += [rows for batches in sketch.strokes.values() for rows in batches]
     arrays += [np.asarray(part) for ghost in sketch.ghosts for part in ghost]
     arrays.append(np.array("collision" in lab.overlays))
-    return [area, camera.distance, lab.extents, lab.theme_name, lab.selected, *(array.tobytes() for array in arrays)]
+    return [area, camera.distance, lab.bounds, lab.theme_name, lab.selected, *(array.tobytes() for array in arrays)]

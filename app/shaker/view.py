@@ -66,7 +66,7 @@ class ShakerView:
         """Contacts would not fit a strobed or exaggerated picture, and would bury a crowd on the move."""
         if overlay not in ("forces", "points") or not self.plate(lab):
             return False
-        return self.exaggeration != 1 or (not lab.playback.paused and (self.strobe or lab.extents.crowded))
+        return self.exaggeration != 1 or (not lab.playback.paused and (self.strobe or lab.bounds.crowded))
 
     def follow(self, lab: "Lab", wait: bool = False) -> None:
         """Call it before stepping. The field is worked out in a thread, which `wait` waits for."""
@@ -128,7 +128,7 @@ class ShakerView:
         rest, gain = lab.scene.bodies[plate.body], self.exaggeration
         axes = unrotate(rest.quaternion, np.array(plate.axes))
         over = (places - unrotate(rest.quaternion, plate.middle)) @ axes.T
-        riding = lab.extents.free & (abs(over[:, :2]) <= plate.reach).all(axis=1) & (over[:, 2] > -1e-3)
+        riding = lab.bounds.free & (abs(over[:, :2]) <= plate.reach).all(axis=1) & (over[:, 2] > -1e-3)
         if len(flashes) == 2 and flashes[0][0] < flashes[1][0]:  # a part's slip is magnified too, but not its drift
             (early, before), (late, after) = ((t, on_plate(plate, s["position"], s["quaternion"])) for t, s in flashes)
             slip = places - (after + (after - before) * (time - late) / (late - early))

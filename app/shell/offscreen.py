@@ -12,7 +12,7 @@ from .canvas import Canvas
 from .gl_context import GraphicsError, open_offscreen
 
 
-class Studio:
+class OffscreenCanvas:
     """Draws any number of pictures of one size. Use it in a `with` block."""
 
     def __init__(self, size: tuple[int, int]) -> None:
@@ -24,7 +24,7 @@ class Studio:
         self._target = context.framebuffer(context.renderbuffer(size), context.depth_renderbuffer(size))
         self._canvas = Canvas(context)
 
-    def __enter__(self) -> "Studio":
+    def __enter__(self) -> "OffscreenCanvas":
         return self
 
     def __exit__(self, *_: object) -> None:

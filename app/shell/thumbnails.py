@@ -35,9 +35,9 @@ def _draw(theme: str, *scenes: str) -> None:
     from ...sim import load
     from ..export.video import write_png
     from ..lab.lab import Lab
-    from .offscreen import Studio
+    from .offscreen import OffscreenCanvas
 
-    with Studio(SIZE) as studio:
+    with OffscreenCanvas(SIZE) as canvas:
         for scene in map(Path, scenes):
             with suppress(InputError, OSError):
                 lab, path = Lab(load(scene)), thumbnail_file(scene, theme)
@@ -45,7 +45,7 @@ def _draw(theme: str, *scenes: str) -> None:
                 lab.boom.zoom(0.9)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with whole_file(path) as file:
-                    write_png(file, studio.frame(lab))
+                    write_png(file, canvas.frame(lab))
 
 
 if __name__ == "__main__":

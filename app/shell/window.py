@@ -4,7 +4,7 @@ import time
 
 from ...sim.base.text import printable
 from ...sim.base.user_dirs import config_folder
-from ..documents.autosave import Recovery
+from ..documents.autosave import Autosave
 from ..documents.settings import Settings
 from ..lab.lab import Lab
 from ..renderer.quality import BEST, LEVELS, AutomaticQuality
@@ -41,7 +41,7 @@ class Window:
         self._screen = Screen(self.native, enlarge=not settings.window)
         self.canvas, self._interface = Canvas(self._context), draw_interface
         load_layout(settings)
-        self._recovery = Recovery(config_folder())
+        self._recovery = Autosave(config_folder())
         lab.document.attach(settings, self._recovery)
         self._input = InputBridge(self.native)
         self.native.push_handlers(self._input)

@@ -44,7 +44,7 @@ def steer(lab: Lab, camera: Camera) -> None:
     hovered = imgui.is_item_hovered()
 
     def under_mouse() -> Hit | None:
-        return pick(lab.scene, lab.extents, *lab.poses(), camera, io.mouse_pos.x - corner.x, io.mouse_pos.y - corner.y)
+        return pick(lab.scene, lab.bounds, *lab.poses(), camera, io.mouse_pos.x - corner.x, io.mouse_pos.y - corner.y)
 
     if imgui.is_item_activated() and imgui.is_mouse_down(0) and io.key_ctrl and (hit := under_mouse()):
         lab.hand.grab(hit, camera)

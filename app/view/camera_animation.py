@@ -11,10 +11,10 @@ from .camera import Boom
 if TYPE_CHECKING:
     from ..lab.lab import Lab
 
-GLIDE = 1.2  # s
+ANIMATION_TIME = 1.2  # s
 
 
-class Glide:
+class BoomAnimation:
     """`goal` holds any of yaw, pitch and distance. Once it is there, the boom is the user's again."""
 
     def __init__(self, boom: Boom, goal: Mapping[str, float]) -> None:
@@ -23,7 +23,7 @@ class Glide:
     def advance(self, boom: Boom, seconds: float) -> None:
         if self._done >= 1 or not self._goal:
             return
-        self._done = min(1.0, self._done + seconds / GLIDE)
+        self._done = min(1.0, self._done + seconds / ANIMATION_TIME)
         share = self._done**2 * (3 - 2 * self._done)
         for name, goal in self._goal.items():
             start = getattr(self._start, name)
@@ -35,12 +35,12 @@ class Glide:
         boom.zoom(1)
 
 
-class ViewpointBoom:
+class ViewpointAnimation:
     """Use it through `lab.part`."""
 
     def __init__(self) -> None:
         self._grab: NavigatorEvent | None = None
-        self._glide = Glide(Boom(), {})
+        self._animation = BoomAnimation(Boom(), {})
 
     def update(self, lab: "Lab", seconds: float) -> None:
         navigator = lab.navigator
@@ -54,5 +54,5 @@ class ViewpointBoom:
                 if viewpoint.name == navigator.node:
                     goal |= {"yaw": 0.0, "distance": viewpoint.distance} if viewpoint.distance else {}
                     goal |= {} if viewpoint.pitch is None else {"yaw": 0.0, "pitch": viewpoint.pitch}
-            self._grab, self._glide = grab, Glide(lab.boom, goal)
-        self._glide.advance(lab.boom, GLIDE if navigator.mode == "teleport" else seconds)
+            self._grab, self._animation = grab, BoomAnimation(lab.boom, goal)
+        self._animation.advance(lab.boom, ANIMATION_TIME if navigator.mode == "teleport" else seconds)

@@ -7,7 +7,7 @@ import numpy as np
 from ...sim.scene.description import Scene
 from ...sim.spatial.rotations import Array, unit, unrotate
 from .camera import HALF_HEIGHT, Boom, view_axes
-from .scene_bounds import Extents
+from .scene_bounds import SceneBounds
 
 _MARGIN = 1.3  # of the view round what it frames
 _ASPECT = 1.3  # width over height, a little narrower than the view in the default layout
@@ -15,69 +15,69 @@ _SCENERY = 12  # fixed things up to this many times larger than the moving ones 
 _LOOK_AHEAD = 0.25  # s of a thrown body's flight to leave room for
 
 
-def points_to_frame(scene: Scene, extents: Extents, poses: tuple[Array, Array], held: str | None) -> Array:
+def points_to_frame(scene: Scene, bounds: SceneBounds, poses: tuple[Array, Array], held: str | None) -> Array:
     """World points that the opening view should hold: the held machine, or else all the action."""
-    corners = extents.world_corners(*poses)
-    if held in extents.index and extents.radii[extents.index[held]] > 0:
-        points = corners[extents.roots == extents.roots[extents.index[held]]].reshape(-1, 3)
+    corners = bounds.world_corners(*poses)
+    if held in bounds.index and bounds.radii[bounds.index[held]] > 0:
+        points = corners[bounds.roots == bounds.roots[bounds.index[held]]].reshape(-1, 3)
         return points.mean(axis=0) + 1.6 * (points - points.mean(axis=0))
-    chosen = extents.free if extents.free.any() else extents.radii > 0
+    chosen = bounds.free if bounds.free.any() else bounds.radii > 0
     if not chosen.any():
         return np.array([[-0.5, -0.5, 0], [0.5, 0.5, 0.5]])
     centres = corners.mean(axis=1)
     typical = centres[chosen][np.argsort(centres[chosen, 2])[chosen.sum() // 2]]
-    start_span = float(np.linalg.norm(np.ptp(extents.positions[chosen], axis=0))) + extents.stage
+    start_span = float(np.linalg.norm(np.ptp(bounds.positions[chosen], axis=0))) + bounds.stage
     chosen = chosen & (np.linalg.norm(centres - typical, axis=1) < _SCENERY * start_span)  # not what has fallen off
     velocities = np.array([body.velocity or (0, 0, 0) for body in scene.bodies], float)
-    flight = np.clip(velocities * _LOOK_AHEAD, -8 * extents.size, 8 * extents.size)
+    flight = np.clip(velocities * _LOOK_AHEAD, -8 * bounds.size, 8 * bounds.size)
     anchors = np.array([joint.anchor for joint in scene.joints]).reshape(-1, 1, 3)
     points = np.concatenate(
         [part.reshape(-1, 3) for part in (corners[chosen], (corners + flight[:, None])[chosen], anchors)]
     )
-    for plane in extents.planes:  # what starts in the air will land
+    for plane in bounds.planes:  # what starts in the air will land
         origin, axes = plane.placed(*poses)
         if axes[2, 2] > 0.7 and any(scene.world.gravity):
             heights = (points - origin) @ axes[2]
             points = np.vstack([points, points[heights.argmin()] - heights.min() * axes[2]])
-    reach = _SCENERY * max(float(np.linalg.norm(np.ptp(points, axis=0))), extents.size)
+    reach = _SCENERY * max(float(np.linalg.norm(np.ptp(points, axis=0))), bounds.size)
     near = np.linalg.norm(corners - points.mean(axis=0), axis=2).max(axis=1) < reach
-    return np.concatenate([points, corners[near & ~chosen & (extents.radii > 0)].reshape(-1, 3)])
+    return np.concatenate([points, corners[near & ~chosen & (bounds.radii > 0)].reshape(-1, 3)])
 
 
-def opening_boom(scene: Scene, extents: Extents, points: Array, pivot: Array, heading: float) -> Boom:
+def opening_boom(scene: Scene, bounds: SceneBounds, points: Array, pivot: Array, heading: float) -> Boom:
     """What `[camera]` asks for. The rest looks at walls from the front, and at the action from its broad side,
     unless something is in the way."""
     spread = np.ptp(points, axis=0)
     along_y = spread[1] > 1.5 * spread[0] or any("x" in body.lock for body in scene.bodies)
     facing, pitch = (68.0 if along_y else -25.0), (32.0 if spread[2] < 0.25 * spread.max() else 18.0)
-    for plane in extents.planes:
-        x, y, z = plane.placed(extents.positions, extents.quaternions)[1][2]
+    for plane in bounds.planes:
+        x, y, z = plane.placed(bounds.positions, bounds.quaternions)[1][2]
         if abs(z) < 0.5:
             facing, pitch = math.degrees(math.atan2(x, -y)) + 50, 12.0
         elif z < 0:
             pitch = -14.0
     yaws = [facing - heading + turn for turn in (0, 50, 180, -50, 100, -100)]
     booms = [
-        _fitted(Boom(yaw, tilt), scene, extents, points - pivot, heading)
+        _fitted(Boom(yaw, tilt), scene, bounds, points - pivot, heading)
         for tilt in ([pitch, 55.0, -14.0] if scene.camera_pitch is None else [scene.camera_pitch])
         for yaw in (yaws if scene.camera_yaw is None else [scene.camera_yaw])
     ]
     eyes = np.array([pivot - boom.distance * view_axes(heading + boom.yaw, boom.pitch)[2] for boom in booms])
-    hidden = _hidden_share(scene, extents, eyes)
+    hidden = _hidden_share(scene, bounds, eyes)
     return booms[int(np.argmax(hidden <= hidden.min() + 0.2))]
 
 
-def _fitted(boom: Boom, scene: Scene, extents: Extents, offsets: Array, heading: float) -> Boom:
+def _fitted(boom: Boom, scene: Scene, bounds: SceneBounds, offsets: Array, heading: float) -> Boom:
     boom.orbit(0, 0)
     seen = offsets @ view_axes(heading + boom.yaw, boom.pitch).T
     needed = _MARGIN * np.maximum(abs(seen[:, 0]) / _ASPECT, abs(seen[:, 1])) / HALF_HEIGHT - seen[:, 2]
-    boom.zoom(scene.camera_distance or max(float(needed.max()), 3 * extents.size))
+    boom.zoom(scene.camera_distance or max(float(needed.max()), 3 * bounds.size))
     return boom
 
 
-def _hidden_share(scene: Scene, extents: Extents, eyes: Array) -> Array:
+def _hidden_share(scene: Scene, bounds: SceneBounds, eyes: Array) -> Array:
     """For each eye, the share of the free bodies that are behind a box which is not free, such as a wall."""
-    targets = extents.world_centres(extents.positions, extents.quaternions)[extents.free]
+    targets = bounds.world_centres(bounds.positions, bounds.quaternions)[bounds.free]
     targets = targets[:: len(targets) // 30 + 1]
     hidden = np.zeros((len(eyes), len(targets)), bool)
     boxes = [(body, shape) for body in scene.bodies if not body.free for shape in body.shapes if shape.kind == "box"]
@@ -93,12 +93,12 @@ def _hidden_share(scene: Scene, extents: Extents, eyes: Array) -> Array:
     return hidden.sum(axis=1) / max(len(targets), 1)
 
 
-def sun_direction(extents: Extents, facing: float) -> Array:
+def sun_direction(bounds: SceneBounds, facing: float) -> Array:
     """Toward a sun over the left shoulder of the opening view, moved round so that it lights any wall."""
     right, _, forward = view_axes(facing, 0)
     sun = unit(-0.55 * right - 0.45 * forward + (0, 0, 1))
-    for plane in extents.planes:
-        normal = plane.placed(extents.positions, extents.quaternions)[1][2]
+    for plane in bounds.planes:
+        normal = plane.placed(bounds.positions, bounds.quaternions)[1][2]
         if abs(normal[2]) < 0.5:
             sun = unit(0.85 * normal + (0, 0, 0.5) - 0.08 * right)
     return sun

@@ -7,7 +7,7 @@ import numpy as np
 from ...sim.scene.description import Scene
 from ...sim.spatial.rotations import Array, cross, unrotate
 from .camera import Camera
-from .scene_bounds import Extents
+from .scene_bounds import SceneBounds
 from .tessellation import corners
 
 _NEAR_MISSES = ((0, 0), (4, 0), (-4, 0), (0, 4), (0, -4))  # pixels; so that a thin rod can be hit
@@ -19,14 +19,14 @@ class Hit(NamedTuple):
 
 
 def pick(
-    scene: Scene, extents: Extents, positions: Array, quaternions: Array, camera: Camera, x: float, y: float
+    scene: Scene, bounds: SceneBounds, positions: Array, quaternions: Array, camera: Camera, x: float, y: float
 ) -> Hit | None:
     """The nearest body at a pixel. Planes count as background."""
-    offsets = extents.world_centres(positions, quaternions) - camera.eye
+    offsets = bounds.world_centres(positions, quaternions) - camera.eye
     for dx, dy in _NEAR_MISSES:
         ray = camera.ray(x + dx, y + dy)
         nearest, found = np.inf, None
-        for row in np.flatnonzero(np.linalg.norm(cross(offsets, ray), axis=1) < extents.radii * np.linalg.norm(ray)):
+        for row in np.flatnonzero(np.linalg.norm(cross(offsets, ray), axis=1) < bounds.radii * np.linalg.norm(ray)):
             start, direction = unrotate(quaternions[row], [camera.eye - positions[row], ray])
             for shape in scene.bodies[row].shapes:
                 if shape.visible and shape.kind != "plane":

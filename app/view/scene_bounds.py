@@ -31,7 +31,7 @@ def round_number(value: float) -> float:
     return power * max(step for step in (1, 2, 5) if step * power <= value * (1 + 1e-6))
 
 
-class Extents:
+class SceneBounds:
     """Measures of a scene at its start pose. Arrays have a row for each body."""
 
     def __init__(self, scene: Scene) -> None:

@@ -21,7 +21,7 @@ class MujocoPicture:
         os.environ.setdefault("MUJOCO_GL", "egl")
         import mujoco
 
-        camera, squares = lab.camera(size), 0.5 / lab.extents.cell
+        camera, squares = lab.camera(size), 0.5 / lab.bounds.cell
         bodies = "".join(self._body(lab, row) for row in range(len(lab.scene.bodies)))
         model = mujoco.MjModel.from_xml_string(f"""<mujoco>
           <statistic extent="{camera.distance}" center="{text(camera.pivot)}"/>
@@ -46,7 +46,7 @@ class MujocoPicture:
 
     @staticmethod
     def _body(lab: Lab, row: int) -> str:
-        body, order, inside = lab.scene.bodies[row], int(lab.extents.free[: row + 1].sum()) - 1, ""
+        body, order, inside = lab.scene.bodies[row], int(lab.bounds.free[: row + 1].sum()) - 1, ""
         for shape in body.shapes:
             if shape.visible and shape.kind not in ("hull", "mesh"):
                 sizes = {"plane": [0, 0, 1], "box": np.divide(shape.size, 2), "sphere": [shape.radius]}

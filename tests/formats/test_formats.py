@@ -14,7 +14,7 @@ from support.commands import exit_status
 from support.schemas import schema_words
 
 from pcmlab.app.cli.lesson import begin
-from pcmlab.app.documents.autosave import Recovery
+from pcmlab.app.documents.autosave import Autosave
 from pcmlab.app.documents.settings import Settings
 from pcmlab.app.lab.lab import Lab
 from pcmlab.app.lessons.reading import LESSON, read_lesson
@@ -200,7 +200,7 @@ def test_unsaved_edits_are_offered_back_past_a_damaged_file(tmp_path, monkeypatc
     shutil.copy(HERE / "recovery.json", tmp_path / "recovery")
     (tmp_path / "recovery" / "damaged.json").write_text('{"version": 1, "scene_')
     lab = Lab(load("topple"))
-    lab.document.attach(Settings.read(tmp_path), Recovery(tmp_path))
+    lab.document.attach(Settings.read(tmp_path), Autosave(tmp_path))
     lab.document.answer("Restore them")
     assert (lab.sim.body("Ball").mass, lab.sim.get("Claw.Angle")) == (2, 1.25)
 

@@ -53,7 +53,7 @@ def render(original=imgui.render):
 
 def pixel_of(lab, name):
     left, top, right, bottom = places["view"]
-    centre = lab.extents.world_centres(*lab.poses())[lab.extents.index[name]]
+    centre = lab.bounds.world_centres(*lab.poses())[lab.bounds.index[name]]
     return lab.camera((right - left, bottom - top)).project(centre) + (left, top)
 
 

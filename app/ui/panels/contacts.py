@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 
 from ...lab.lab import Lab
 from ..widgets import heading, literal, text, tooltip
-from .limit_curve import Watched
+from .limit_curve import WatchedContact
 from .parameter_rows import parameter_rows
 
 _LISTED = 200  # live contacts
@@ -59,7 +59,7 @@ def _live_contacts(lab: Lab) -> None:
         imgui.table_next_column()
         label = f"{literal(contact.a)} · {literal(contact.b)}##{row}"
         if imgui.selectable(label, lab.selected == contact.a, imgui.SelectableFlags_.span_all_columns.value)[0]:
-            lab.part(Watched).choose(lab, contact)
+            lab.part(WatchedContact).choose(lab, contact)
         tooltip(
             f"{contact.a} on {contact.b}: {contact.contact}, {'holding' if contact.held else 'touching'}\n"
             f"age {contact.age:.3f} s, angle {contact.angle:.3f} rad, overlap {contact.depth * 1e6:.2g} µm"

@@ -27,7 +27,7 @@ def is_useful(lab: Lab) -> bool:
     return any(kind.model not in plain for kind in lab.sim.project.rules.types)
 
 
-class Watched:
+class WatchedContact:
     """The pair that the panel follows, and what it last saw of it. Use it through `lab.part`."""
 
     def __init__(self) -> None:
@@ -83,7 +83,7 @@ def _interest(contact: "Contact") -> tuple[bool, bool]:
 
 
 def draw(lab: Lab) -> None:
-    watched, theme = lab.part(Watched), lab.theme
+    watched, theme = lab.part(WatchedContact), lab.theme
     try:
         contact = watched.update(lab)
     except (InputError, SimulationError) as error:  # in a user's limit_curve; the run itself is sound

@@ -22,7 +22,7 @@ _FAINT = 0.02  # of a plot's largest line; one that moves less is left out
 def wanted(lab: Lab) -> bool:
     """Open from the start where there is one rocking angle to watch."""
     plate = lab.part(ShakerView).plate(lab)
-    return plate is not None and isinstance(plate.motion, Shaker) and not lab.extents.crowded
+    return plate is not None and isinstance(plate.motion, Shaker) and not lab.bounds.crowded
 
 
 def draw(lab: Lab) -> None:

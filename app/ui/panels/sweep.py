@@ -12,7 +12,7 @@ from ....sim.sweep.grid import Point
 from ....sim.sweep.measures import OF_THE_RUN, SUMMARIES
 from ...export.sweep_chart import labelled, results
 from ...lab.lab import Lab
-from ...lab.sweep_runner import BackgroundSweep, Range, Sweeping
+from ...lab.sweep_runner import BackgroundSweep, Range, SweepRunner
 from ...view.theme import FIXED, ORANGE, WHITE, faded
 from ..plotting import X, Y, small_plot
 from ..style import packed
@@ -40,7 +40,7 @@ class _Chart:
 
 
 def draw(lab: Lab) -> None:
-    state = lab.part(Sweeping)
+    state = lab.part(SweepRunner)
     if not state.ranges:
         state.suggest(lab)
     _range(lab, state, 0)
@@ -73,7 +73,7 @@ def _number(lab: Lab, name: str, value: float, width: float, unit: str = "") -> 
     return value
 
 
-def _range(lab: Lab, state: Sweeping, index: int) -> None:
+def _range(lab: Lab, state: SweepRunner, index: int) -> None:
     present = state.ranges[index] if index < len(state.ranges) else None
     _label("and" if index else "Vary")
     imgui.set_next_item_width(-1)
@@ -100,7 +100,7 @@ def _range(lab: Lab, state: Sweeping, index: int) -> None:
         text("runs")
 
 
-def _measure(lab: Lab, state: Sweeping) -> None:
+def _measure(lab: Lab, state: SweepRunner) -> None:
     _label("Measure")
     imgui.set_next_item_width(-imgui.get_frame_height() - 1)
     state.measure = entry("sweep measure", state.measure) or state.measure
@@ -124,7 +124,7 @@ def _measure(lab: Lab, state: Sweeping) -> None:
         imgui.end_combo()
 
 
-def _progress(lab: Lab, state: Sweeping) -> None:
+def _progress(lab: Lab, state: SweepRunner) -> None:
     _label("   after")
     state.seconds = min(max(_number(lab, "sweep time", state.seconds, 3.0), 0.0), 1e9)
     imgui.same_line()

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from pcmlab.app.lab import playback
-from pcmlab.app.lab.event_rows import EventLog
+from pcmlab.app.lab.event_rows import EventRows
 from pcmlab.app.lab.keymap import KEYS, TRAVEL
 from pcmlab.app.lab.lab import Lab
 from pcmlab.app.overlays import sketch_overlays
@@ -107,7 +107,7 @@ def test_the_event_log_folds_chatter():
             return self[index:]
 
     times = [("A", 0.0), ("A", 1.0), ("A", 1.002), ("B", 1.003), ("A", 1.004), ("A", 2.0)]
-    sim, log = SimpleNamespace(restarts=0, events=Events()), EventLog()
+    sim, log = SimpleNamespace(restarts=0, events=Events()), EventRows()
     for index, (a, time) in enumerate(times):
         sim.events.append(SimpleNamespace(index=index, time=time, a=a, b="Wall"))
         log.update(sim)
@@ -132,5 +132,5 @@ def test_no_key_has_two_jobs():
 def test_a_bundled_scene_opens_on_its_moving_bodies(name):
     lab = Lab(load(name))
     assert lab.notice is None
-    seen = lab.camera(VIEW).project(lab.extents.world_centres(*lab.poses())[lab.extents.free]) / VIEW
+    seen = lab.camera(VIEW).project(lab.bounds.world_centres(*lab.poses())[lab.bounds.free]) / VIEW
     assert np.all((seen > 0) & (seen < 1), axis=1).mean() > 0.5

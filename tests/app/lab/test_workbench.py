@@ -8,7 +8,7 @@ import shutil
 import numpy as np
 import pytest
 
-from pcmlab.app.documents.autosave import Recovery
+from pcmlab.app.documents.autosave import Autosave
 from pcmlab.app.documents.settings import Settings
 from pcmlab.app.lab import lab as lab_module
 from pcmlab.app.lab import playback
@@ -247,7 +247,7 @@ def test_a_change_on_disk_is_never_overwritten_unasked(lab, scene):
 
 def attached(scene, folder):
     lab = Lab(load(scene))
-    lab.document.attach(Settings.read(folder), Recovery(folder))
+    lab.document.attach(Settings.read(folder), Autosave(folder))
     return lab
 
 

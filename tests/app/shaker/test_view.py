@@ -15,7 +15,7 @@ from pcmlab.sim.spatial.rotations import unrotate
 
 OMEGA = math.tau * 20
 VIEW = "lab.part(__import__('pcmlab.app.shaker_view').app.shaker_view.ShakerView)"
-SWEEP = "lab.part(__import__('pcmlab.app.sweeping').app.sweeping.Sweeping).sweep"
+SWEEP = "lab.part(__import__('pcmlab.app.sweeping').app.sweeping.SweepRunner).sweep"
 
 
 def watched(scene, **values):

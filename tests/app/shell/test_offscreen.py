@@ -9,7 +9,7 @@ from support.real_window import unavailable
 from pcmlab.app import overlays
 from pcmlab.app.lab.lab import Lab
 from pcmlab.app.shell.gl_context import GraphicsError
-from pcmlab.app.shell.offscreen import Studio
+from pcmlab.app.shell.offscreen import OffscreenCanvas
 from pcmlab.app.view.picking import pick
 from pcmlab.sim import load
 
@@ -20,9 +20,9 @@ CUBE = [[x, y, z] for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)
 
 
 @pytest.fixture(scope="module")
-def studio():
+def canvas():
     try:
-        opened = Studio(SIZE)
+        opened = OffscreenCanvas(SIZE)
     except GraphicsError as error:
         unavailable(str(error))
     with opened:
@@ -36,8 +36,8 @@ def lab_of(folder, text):
     return lab
 
 
-def pixels(studio, lab):
-    return studio.frame(lab).astype(int)
+def pixels(canvas, lab):
+    return canvas.frame(lab).astype(int)
 
 
 def is_red(picture):
@@ -55,25 +55,25 @@ def is_red(picture):
         ('type = "mesh", file = "wedge.obj"', 0.5),
     ],
 )
-def test_each_shape_covers_its_outline_and_can_be_picked(studio, tmp_path, shape, area):
+def test_each_shape_covers_its_outline_and_can_be_picked(canvas, tmp_path, shape, area):
     wedge = "v -0.3 0 -0.3\nv 0.7 0 -0.3\nv -0.3 0 0.7\nv -0.3 0.1 -0.3\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n"
     (tmp_path / "wedge.obj").write_text(wedge)
     camera = '[camera]\nmessages = ["teleport(0 0 0)"]\nyaw = 0\npitch = 0\ndistance = 25\n'
     lab = lab_of(tmp_path, camera + f'[bodies.It]\nfixed = true\nshapes = [{{ {shape}, color = "#ff0000" }}]')
     metres_per_pixel = 2 * 25 * TAN / SIZE[1]
-    blue = np.diff(pixels(studio, lab))[..., 1]  # beyond green: the sky has some, red paint and its gloss none
+    blue = np.diff(pixels(canvas, lab))[..., 1]  # beyond green: the sky has some, red paint and its gloss none
     covered = 1 - blue / blue[:, :1]  # the sky is the same along a row
     assert covered.sum() * metres_per_pixel**2 == pytest.approx(area, rel=0.05)
-    view = lab.scene, lab.extents, *lab.poses(), lab.camera(SIZE)
+    view = lab.scene, lab.bounds, *lab.poses(), lab.camera(SIZE)
     assert pick(*view, 240, 180).body == "It" and pick(*view, 300, 180) is None
 
 
 @pytest.mark.parametrize("size", [0.002, 1, 10])
-def test_shadows_fall_away_from_the_sun_without_acne_at_any_scale(studio, tmp_path, size):
+def test_shadows_fall_away_from_the_sun_without_acne_at_any_scale(canvas, tmp_path, size):
     box = f'{{ type = "box", size = [{size}, {size}, {size}], color = "#c0c0c0" }}'
     lab = lab_of(tmp_path, FLOOR + f"[bodies.Box]\nposition = [0, 0, {size / 2}]\nshapes = [{box}]")
     lab.boom.pitch = 80
-    picture, camera = pixels(studio, lab), lab.camera(SIZE)
+    picture, camera = pixels(canvas, lab), lab.camera(SIZE)
 
     def patch(point, reach):
         x, y = camera.project(point).astype(int)
@@ -87,24 +87,24 @@ def test_shadows_fall_away_from_the_sun_without_acne_at_any_scale(studio, tmp_pa
 
 
 @pytest.mark.parametrize("place, size", [([0, 0, 5], 0.05), ([1e4, -2e4, 0.001], 0.001), ([3, 40, 10], 10)])
-def test_any_scene_opens_with_its_bodies_in_view(studio, tmp_path, place, size):
+def test_any_scene_opens_with_its_bodies_in_view(canvas, tmp_path, place, size):
     ball = f'{{ type = "sphere", radius = {size}, color = "#ff0000" }}'
-    red = is_red(pixels(studio, lab_of(tmp_path, FLOOR + f"[bodies.Ball]\nposition = {place}\nshapes = [{ball}]")))
+    red = is_red(pixels(canvas, lab_of(tmp_path, FLOOR + f"[bodies.Ball]\nposition = {place}\nshapes = [{ball}]")))
     assert red.sum() > 10 and red.sum() == red[20:-20, 20:-20].sum()
 
 
-def test_the_opening_view_goes_round_a_wall(studio, tmp_path):
+def test_the_opening_view_goes_round_a_wall(canvas, tmp_path):
     wall = '[bodies.Wall]\nfixed = true\nposition = [0, -0.3, 5]\nshapes = [{ type = "box", size = [30, 0.2, 10] }]\n'
     ball = '[bodies.Ball]\nposition = [0, 0, 0.1]\nshapes = [{ type = "sphere", radius = 0.1, color = "#ff0000" }]'
-    assert is_red(pixels(studio, lab_of(tmp_path, FLOOR + wall + ball))).sum() > 1000
+    assert is_red(pixels(canvas, lab_of(tmp_path, FLOOR + wall + ball))).sum() > 1000
 
 
-def test_the_outline_ghosts_and_strokes_appear_where_they_belong(studio, tmp_path, monkeypatch):
+def test_the_outline_ghosts_and_strokes_appear_where_they_belong(canvas, tmp_path, monkeypatch):
     camera = '[camera]\nmessages = ["teleport(0 0 0)"]\nyaw = 0\npitch = 0\ndistance = 10\n'
     lab = lab_of(tmp_path, camera + '[bodies.Ball]\nshapes = [{ type = "sphere", radius = 0.5, color = "#0000ff" }]')
-    plain, per_metre = pixels(studio, lab), SIZE[1] / (2 * 10 * TAN)
+    plain, per_metre = pixels(canvas, lab), SIZE[1] / (2 * 10 * TAN)
     lab.selected = "Ball"
-    rows, columns = np.nonzero(abs(pixels(studio, lab) - plain).max(axis=2) > 40)
+    rows, columns = np.nonzero(abs(pixels(canvas, lab) - plain).max(axis=2) > 40)
     assert np.hypot(columns - 239.5, rows - 179.5) == pytest.approx(np.full(len(rows), 0.5 * per_metre + 1), abs=2)
     assert len(rows) > math.pi * per_metre
 
@@ -114,7 +114,7 @@ def test_the_outline_ghosts_and_strokes_appear_where_they_belong(studio, tmp_pat
 
     monkeypatch.setattr(overlays, "OVERLAYS", (overlays.Overlay("marks", "", marks),))
     lab.overlays = {"marks"}
-    row = pixels(studio, lab)[180]
+    row = pixels(canvas, lab)[180]
     ghost = round(240 + 2 * per_metre)
     assert row[ghost, 0] > plain[180, ghost, 0] + 40 and row[ghost, 2] == pytest.approx(plain[180, ghost, 2] / 2, abs=8)
     assert row[round(240 - per_metre)].tolist() == [0, 255, 0] and row[235].tolist() == plain[180, 235].tolist()

@@ -65,7 +65,7 @@ class Cup(AdhesiveContact):
     def release(self, contact):
         return {}
 """
-WATCHED = "lab.part(__import__('pcmlab.app.ui.limit_panel', fromlist=['Watched']).Watched)"
+WATCHED = "lab.part(__import__('pcmlab.app.ui.limit_panel', fromlist=['WatchedContact']).WatchedContact)"
 
 
 def test_the_window_follows_a_users_model_as_it_is_tuned_edited_and_broken(tmp_path):
