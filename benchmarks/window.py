@@ -46,7 +46,7 @@ def smooth(scene: str) -> None:
     turn_for(window, SETTLE)
     rate, ratio, _, cost = turn_for(window, SECONDS)
     quality = window.automatic.quality.name
-    window.lab.playback.paused = True
+    window.lab.runner.playback.paused = True
     turn_for(window, 2.5)
     idle = turn_for(window, SECONDS)[2]
     print(
@@ -134,10 +134,10 @@ def peer(compare: str = "") -> None:
     for scene in ("climber", "pick-and-place", "pile"):
         lab = Lab(load(scene))
         lab.sim.run(1.5)
-        lab.move_camera(1)
-        lab.overlays = set()
+        lab.viewport.move_camera(1)
+        lab.options.overlays = set()
         with OffscreenCanvas(SIZE) as canvas:
-            ours, left = cost(lambda: (lab.boom.orbit(0.001, 0), canvas.frame(lab))[1])  # noqa: B023
+            ours, left = cost(lambda: (lab.viewport.boom.orbit(0.001, 0), canvas.frame(lab))[1])  # noqa: B023
         picture = MujocoPicture(lab, SIZE)
         theirs, right = cost(picture.frame)
         picture.renderer.close()

@@ -38,7 +38,7 @@ def play(options: SceneOptions, windowed: bool = False) -> None:
     from ..shell.window import Window
 
     lab = begin(read(options)).lab
-    lab.presenting = not windowed
+    lab.options.presenting = not windowed
     Window(lab).run()
 
 

@@ -67,7 +67,7 @@ def command(
             raise InputError("a picture of a lesson needs --time, in seconds of its video")
         player = lesson.begin(lesson.read(options))
         lab, moments = player.lab, lesson_frames(player, rate)
-        lab.presenting = True
+        lab.options.presenting = True
         if duration is not None:
             count = max(1, round(duration * rate) + (kind == ".png"))
             moments = (frame / count for frame, _ in enumerate(islice(moments, count)))
@@ -75,13 +75,14 @@ def command(
         lab = Lab(options.load())
         if duration is None:
             raise InputError("a scene needs --time, in simulated seconds")
-        lab.playback.speed, count = pace, max(1, round(duration * rate / pace))
+        lab.runner.playback.speed, count = pace, max(1, round(duration * rate / pace))
         if overlays is not None:
-            lab.overlays = _overlays(overlays)
+            lab.options.overlays = _overlays(overlays)
         if kind != ".png" and count > MOST_FRAMES:
             raise InputError(f"that would be {count:,} frames, and the limit is {MOST_FRAMES:,}")
         moments = _until(lab, duration) if kind == ".png" else scene_frames(lab, count, rate)
-    lab.theme_name, lab.notice, lab.attended = theme, None, False
+    lab.options.theme_name, lab.options.key_hints = theme, False
+    lab.notices.clear()
     _write(lab, moments, output, pixels, rate)
 
 
@@ -119,15 +120,14 @@ def _write(lab: "Lab", moments: Iterator[float], output: Path, size: tuple[int, 
 
 def _until(lab: "Lab", duration: float) -> Iterator[float]:
     """Runs a scene to the time of its picture."""
-    from ..shaker.view import ShakerView
 
     before = 0.0
     for _ in simulate(lab.sim, duration, 1 / _CAMERA_RATE):
-        lab.move_camera(max(0.0, lab.sim.time - before))
-        lab.part(ShakerView).follow(lab, wait=True)
+        lab.viewport.move_camera(max(0.0, lab.sim.time - before))
+        lab.shaker.update(wait=True)
         before = lab.sim.time
-    if not lab.scene.camera_messages:
-        lab.frame_scene()
+    if not lab.runner.scene.camera_messages:
+        lab.viewport.frame_scene()
     yield 1.0
 
 

@@ -10,12 +10,11 @@ import numpy as np
 
 from ...sim.base.atomic_write import free_path, whole_file
 from ...sim.base.errors import InputError
+from ..view.notices import Notices
 from .video import Frame, write_mp4, write_png
 
 if TYPE_CHECKING:
     import moderngl
-
-    from ..lab.lab import Lab
 
 RATE = 30  # frames a second in a recording
 _BACKLOG = 8  # frames that may wait for the encoder; beyond that, one is shown for longer
@@ -78,31 +77,41 @@ class Recording:
 class Capture:
     """Keys ask here, and the window serves them after it has drawn a frame."""
 
-    def __init__(self) -> None:
+    def __init__(self, notices: Notices) -> None:
+        self._notices = notices
         self.wants_picture = 0  # frames until it is taken
         self.wants_video = False
         self._began = 0.0
         self.recording: Recording | None = None
 
-    def serve(self, lab: "Lab", surface: "moderngl.Framebuffer", size: tuple[int, int], now: float) -> None:
+    def take_picture(self) -> None:
+        self.wants_picture = 2  # by the second frame, the menu that asked for it has closed
+        self._notices.clear()
+
+    def toggle_recording(self) -> None:
+        self.wants_video = not self.wants_video
+        self._notices.clear()
+
+    def serve(self, name: str, surface: "moderngl.Framebuffer", size: tuple[int, int], now: float) -> None:
+        """Takes what is wanted of the frame on `surface`. A new file is called `name`."""
         waiting, self.wants_picture = self.wants_picture, max(0, self.wants_picture - 1)
         if waiting == 1:
-            path = _new_file(lab, ".png")
+            path = _new_file(name, ".png")
             try:
                 with whole_file(path) as file:
                     write_png(file, read_frame(surface, size))
-                lab.say(f"Saved {path}")
+                self._notices.say(f"Saved {path}")
             except InputError as error:
-                lab.say(str(error), "error")
+                self._notices.say(str(error), "error")
         if self.wants_video and not self.recording:
-            self.recording, self._began = Recording(_new_file(lab, ".mp4"), size), now
+            self.recording, self._began = Recording(_new_file(name, ".mp4"), size), now
         if recording := self.recording:
             recording.seconds = now - self._began
             if recording.due:
                 recording.add(read_frame(surface, size))
             if recording.error or not self.wants_video:
                 self.close()
-                lab.say(recording.error or f"Saved {recording.file}", "error" if recording.error else "info")
+                self._notices.say(recording.error or f"Saved {recording.file}", "error" if recording.error else "info")
             else:  # a red strip, put there after the frame was read so that the video is without it
                 surface.clear(0.9, 0.15, 0.1, viewport=(0, size[1] - max(3, size[1] // 180), *size))
 
@@ -112,13 +121,5 @@ class Capture:
         self.recording, self.wants_video = None, False
 
 
-def _new_file(lab: "Lab", suffix: str) -> Path:
-    return free_path(Path.cwd() / (lab.sim.project.scene_file.stem + suffix))
-
-
-def take_picture(lab: "Lab") -> None:
-    lab.capture.wants_picture, lab.notice = 2, None  # by the second, a menu has closed
-
-
-def toggle_recording(lab: "Lab") -> None:
-    lab.capture.wants_video, lab.notice = not lab.capture.wants_video, None
+def _new_file(name: str, suffix: str) -> Path:
+    return free_path(Path.cwd() / (name + suffix))

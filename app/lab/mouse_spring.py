@@ -1,26 +1,24 @@
-"""The user's hand: a spring from a point of a body to the pointer."""
+"""Pulling a body with the mouse: a damped spring from a point of the body to the pointer."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...sim.api.edits import Tug
 from ...sim.spatial.rotations import Array, unrotate
 from ..view.camera import Camera
+from ..view.notices import Notices
 from ..view.picking import Hit
-from .undo import Pulled
+from ..view.viewport import Viewport
+from .editor import Editor
 
-if TYPE_CHECKING:
-    from .lab import Lab
-
-REACH = 0.25  # of the largest machine's size: the stretch at which the spring carries the pulled machine's weight
+SAG = 0.25  # the stretch at which the spring carries what it pulls, as a share of the largest assembly's size
 DAMPING = 0.5  # of the critical damping
 
 
 class MouseSpring:
-    def __init__(self, lab: "Lab") -> None:
-        self._lab = lab
+    def __init__(self, editor: Editor, viewport: Viewport, notices: Notices) -> None:
+        self._editor, self._viewport, self._notices = editor, viewport, notices
         self._tug: Tug | None = None
         self._depth = 0.0  # m from the eye to the plane in which the pointer moves
 
@@ -29,46 +27,38 @@ class MouseSpring:
         return self._tug is not None
 
     def grab(self, hit: Hit, camera: Camera) -> None:
-        lab, bounds = self._lab, self._lab.bounds
+        scene, bounds = self._viewport.scene, self._viewport.bounds
         row = bounds.index[hit.body]
         if not bounds.free[row]:
-            lab.say(f"{hit.body} is fixed or driven, so it cannot be pulled")
+            self._notices.say(f"{hit.body} is fixed or driven, so it cannot be pulled")
             return
         mass = sum(
             body.mass
-            for body, root in zip(lab.scene.bodies, bounds.roots, strict=True)
+            for body, root in zip(scene.bodies, bounds.roots, strict=True)
             if root == bounds.roots[row] and body.free
         )
-        stiffness = mass * (math.hypot(*lab.scene.world.gravity) or 9.81) / (REACH * bounds.size)
-        positions, quaternions = lab.poses()
+        stiffness = mass * (math.hypot(*scene.world.gravity) or 9.81) / (SAG * bounds.size)
+        positions, quaternions = self._viewport.poses()
         point = _triple(unrotate(quaternions[row], hit.point - positions[row]))
         tug = Tug(row, point, _triple(hit.point), stiffness, 2 * DAMPING * math.sqrt(stiffness * mass))
-        if lab.edit(lambda sim: sim.live_scene.apply(tug)):
+        if self._editor.start_pull(tug):
             self._tug, self._depth = tug, float((hit.point - camera.eye) @ camera.axes[2])
-            lab.undo.remember(Pulled(lab.history.run.flags[-1]))
-            lab.playback.paused = False
 
     def move(self, camera: Camera, x: float, y: float) -> None:
         if self._tug is None:
             return
-        if self._lab.history.in_past or not self._lab.sim.view.tug.stiffness:
+        if self._editor.history.in_past or not self._editor.sim.view.tug.stiffness:
             self.let_go()  # the run was rewound or has started over
             return
         target = camera.eye + self._depth * camera.ray(x, y)
         if math.dist(target, self._tug.target) > 0.5 * camera.metres_per_pixel:
             self._tug = self._tug._replace(target=_triple(target))
-            self._lab.sim.live_scene.apply(self._tug)
+            self._editor.move_pull(self._tug)
 
     def let_go(self) -> None:
         if self._tug is not None:
             self._tug = None
-            history, sim = self._lab.history, self._lab.sim
-            here = sim.steps if history.in_past else None
-            history.seek(history.run.end)
-            if sim.view.tug.stiffness:
-                sim.live_scene.apply(Tug())
-            if here is not None:
-                history.seek(here)
+            self._editor.end_pull()
 
 
 def _triple(vector: Array) -> tuple[float, float, float]:

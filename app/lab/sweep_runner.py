@@ -4,9 +4,8 @@ import math
 import threading
 import weakref
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from ...sim.api.edits import SetProject
+from ...sim import Simulation
 from ...sim.base.errors import InputError, SimulationError
 from ...sim.history.step_recorder import RECORDER
 from ...sim.native.loader import prepare
@@ -17,10 +16,9 @@ from ...sim.sweep.job import Job, Row, plan
 from ...sim.sweep.local import LocalRuns, cores
 from ...sim.sweep.measures import needs_tape
 from ..export.sweep_chart import scales
-
-if TYPE_CHECKING:
-    from ...sim import Simulation
-    from .lab import Lab
+from ..view.notices import Notices
+from .editor import Editor
+from .playback import Playback
 
 
 @dataclass
@@ -80,7 +78,7 @@ class BackgroundSweep:
 
 
 class SweepRunner:
-    """Use it through `lab.part`. Opening another scene cancels its sweep."""
+    """The sweep being set up, and the last one started. It is cancelled when this object is dropped."""
 
     def __init__(self) -> None:
         self.ranges: list[Range] = []
@@ -88,28 +86,28 @@ class SweepRunner:
         self.seconds = 10.0
         self.sweep: BackgroundSweep | None = None
 
-    def suggest(self, lab: "Lab") -> None:
+    def suggest(self, project: Project) -> None:
         """The first value with a slider; and the first part's travel on a plate, or else the first body's rise."""
-        tunables, bodies = lab.sim.project.tunables(), lab.scene.bodies
+        tunables, bodies = project.tunables(), project.scene.bodies
         self.ranges = [Range.around(next((t for t in tunables if t.group != "world"), tunables[0]), 13)]
         first = next((body.name for body in bodies if body.free), None)
-        driven = any(body.motion for body in bodies) and len(lab.sim.project.rules.types) == 1
+        driven = any(body.motion for body in bodies) and len(project.rules.types) == 1
         self.measure = f"{first}.{'y' if driven else 'z'}.change" if first else "releases"
         self.seconds = 2.0 if driven else 10.0
 
-    def start(self, lab: "Lab") -> None:
+    def start(self, sim: Simulation, notices: Notices) -> None:
         try:
             axes = [spaced(each.path, each.low, each.high, each.count) for each in self.ranges]
-            job = plan(lab.sim, axes, [self.measure], self.seconds)
+            job = plan(sim, axes, [self.measure], self.seconds)
         except InputError as error:
-            lab.say(f"Cannot sweep: {error}", "error")
+            notices.say(f"Cannot sweep: {error}", "error")
             return
         if self.sweep:
             self.sweep.cancel()
-        self.sweep = BackgroundSweep(job, lab.sim.project)
-        weakref.finalize(self, self.sweep._stop.set)
+        self.sweep = BackgroundSweep(job, sim.project)
+        weakref.finalize(self, self.sweep.cancel)
 
-    def play(self, lab: "Lab", point: Point) -> None:
+    def play(self, point: Point, editor: Editor, playback: Playback, notices: Notices) -> None:
         """Starts over with a point's values. Other edits made since the sweep began are kept."""
         if not (sweep := self.sweep):
             return
@@ -119,15 +117,10 @@ class SweepRunner:
                 project = project.with_value(axis.path, value)
             return project
 
-        def load(sim: "Simulation") -> None:
-            project = at_point(sim.project)
-            sim.reset()
-            sim.live_scene.apply(SetProject(project))
-
-        if lab.edit(load):
-            lab.playback.paused = False
-            ours, swept = lab.sim.project, at_point(sweep.project)
+        if editor.change(at_point, restart=True):
+            playback.paused = False
+            ours, swept = editor.sim.project, at_point(sweep.project)
             if ours.scene != swept.scene or ours.texts.pcm != swept.texts.pcm:
-                lab.say(
+                notices.say(
                     "Other values have been edited since the sweep, so this run may differ from its point", "warning"
                 )

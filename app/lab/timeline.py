@@ -1,14 +1,13 @@
 """Going back and forth in the run, by time and by event, and keeping the earlier run beside it."""
 
 import math
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from numpy.typing import NDArray
 
+from ..view.notices import Notices
 from . import playback
-
-if TYPE_CHECKING:
-    from .lab import Lab
+from .runner import Runner
 
 PauseOn = Literal["nothing", "attach", "release", "any event"]
 PAUSES: tuple[PauseOn, ...] = ("nothing", "attach", "release", "any event")
@@ -17,50 +16,50 @@ _ROUNDING = 1e-6  # steps
 
 
 class Timeline:
-    def __init__(self, lab: "Lab") -> None:
-        self._lab = lab
+    def __init__(self, runner: Runner, notices: Notices) -> None:
+        self._runner, self._notices = runner, notices
         self.pause_on: PauseOn = "nothing"
         self.goal: int | None = None  # the step that it is on its way to; a heavy scene takes several frames
         self.ghost_ready = False  # whether the earlier run stands at the present time
-        self._admired = 0  # the last branch whose ending was paused on
+        self._paused_branch = 0  # the last branch whose ending was paused on
 
     def go_to(self, time: float) -> None:
-        self.go_to_step(self._lab.history.run.steps_at(time))
+        self.go_to_step(self._runner.history.run.steps_at(time))
 
     def go_to_step(self, steps: int) -> None:
-        lab = self._lab
-        if lab.progress is None:
-            lab.history.sync()
-            lab.playback.paused, lab.fault = True, None
-            self.goal = min(max(steps, lab.history.run.start), lab.history.run.end)
+        runner = self._runner
+        if runner.ready:
+            runner.history.sync()
+            runner.playback.paused, runner.fault = True, None
+            self.goal = min(max(steps, runner.history.run.start), runner.history.run.end)
 
     def go_to_event(self, event: Any) -> None:
         self.go_to_step(self._step_of(event))
 
     def nudge(self, steps: int) -> None:
-        self.go_to_step((self._lab.sim.steps if self.goal is None else self.goal) + steps)
+        self.go_to_step((self._runner.sim.steps if self.goal is None else self.goal) + steps)
 
     def skip(self, seconds: float) -> None:
-        self.nudge(round(seconds / self._lab.scene.world.step) or int(math.copysign(1, seconds)))
+        self.nudge(round(seconds / self._runner.scene.world.step) or int(math.copysign(1, seconds)))
 
     def to_end(self) -> None:
         self.go_to_step(1 << 62)
 
     def next_event(self) -> None:
-        if len(events := self._events(self._lab.sim.steps, math.inf)):
+        if len(events := self._events(self._runner.sim.steps, math.inf)):
             self.go_to_event(events[0])
         else:
-            self._lab.say("No later event has happened yet")
+            self._notices.say("No later event has happened yet")
 
     def previous_event(self) -> None:
-        if len(events := self._events(-1, self._lab.sim.steps - 1)):
+        if len(events := self._events(-1, self._runner.sim.steps - 1)):
             self.go_to_event(events[-1])
         else:
-            self._lab.say("There is no earlier event")
+            self._notices.say("There is no earlier event")
 
     def _step_of(self, event: Any) -> int:
         """The first step at which it shows. An attach has a time within its step, from the step's very start on."""
-        run, time = self._lab.history.run, float(event["time"])
+        run, time = self._runner.history.run, float(event["time"])
         steps = run.steps_at(time)
         if not event["attach"]:
             return steps
@@ -69,7 +68,7 @@ class Timeline:
 
     def _events(self, after: int, until: float) -> NDArray[Any]:
         """Those that show after one step and by another."""
-        run = self._lab.history.run
+        run = self._runner.history.run
         late = math.inf if until == math.inf else run.time_at(int(until) + 1)
         events = run.trace.events.between(run.time_at(after - 1), late)
         first, end = 0, len(events)
@@ -81,45 +80,44 @@ class Timeline:
 
     def keep_up(self) -> None:
         """Call it before stepping. Fast play and crowds are sampled less often, or the plots would cost a frame."""
-        lab = self._lab
-        lab.history.sync()
-        every = max(5, 0.005 / lab.scene.world.step, len(lab.scene.bodies) / _BODIES_A_STEP)
-        lab.history.sample_every = min(100, max(1, round(lab.playback.speed * every)))
+        runner = self._runner
+        runner.history.sync()
+        every = max(5, 0.005 / runner.scene.world.step, len(runner.scene.bodies) / _BODIES_A_STEP)
+        runner.history.sample_every = min(100, max(1, round(runner.playback.speed * every)))
 
     def advance(self, seconds: float) -> None:
         """One frame of seeking, replaying or running."""
-        lab, history = self._lab, self._lab.history
+        runner, history = self._runner, self._runner.history
         self.keep_up()
         if self.goal is not None:
-            if history.seek(self.goal, playback.BUDGET):
-                self.goal = None
+            goal, self.goal = self.goal, None  # so that a fault on the way gives it up
+            if not history.seek(goal, playback.BUDGET):
+                self.goal = goal
         else:
-            before, run = lab.sim.steps, history.run
-            lab.playback.advance(history, seconds)
+            before, run = runner.sim.steps, history.run
+            runner.playback.advance(history, seconds)
             if self.pause_on != "nothing" and run is history.run:
                 self._pause_on_event(before)
-            if not (lab.playback.paused or history.in_past):
+            if not (runner.playback.paused or history.in_past):
                 self._restart_if_over()
         self.ghost_ready = history.bring_earlier(1.5 * playback.BUDGET)
 
     def _pause_on_event(self, after: int) -> None:
-        lab = self._lab
-        events = self._events(after, lab.sim.steps)
+        runner = self._runner
+        events = self._events(after, runner.sim.steps)
         if self.pause_on != "any event":
             events = events[events["attach"] == (self.pause_on == "attach")]
         if len(events):
-            lab.playback.paused = True
-            lab.history.seek(self._step_of(events[0]))
+            runner.playback.paused = True
+            runner.history.seek(self._step_of(events[0]))
 
     def _restart_if_over(self) -> None:
-        """A run that answers a "what if" waits at its ending once, since starting over would wipe it."""
-        lab, sim = self._lab, self._lab.sim
-        ending = sim.project.restart_when
-        if not (ending and ending.holds(sim.time, lambda name: sim.body(name).position.tolist())):
+        """A run that branched from the past pauses once at its end, since starting over would discard it unseen."""
+        runner, history = self._runner, self._runner.history
+        if not runner.should_restart():
             return
-        if lab.history.earlier and self._admired != lab.history.branches:
-            self._admired, lab.playback.paused = lab.history.branches, True
-            lab.say("This run is over. Rewind it, or press Space to start again.", "warning")
+        if history.earlier and self._paused_branch != history.branches:
+            self._paused_branch, runner.playback.paused = history.branches, True
+            self._notices.say("This run is over. Rewind it, or press Space to start again.", "warning")
         else:
-            sim.reset()
-            lab.history.sync()
+            runner.restart()

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ...sim.base.errors import InputError
-from ..lab.plots import Plots
+from ..lab.lab import Lab
 from ..navigator.grab import GrabNavigator, NavigatorEvent
 from ..view.camera import Boom
 from ..view.camera_animation import ANIMATION_TIME, BoomAnimation
@@ -21,7 +21,6 @@ from .quantities import Moment
 if TYPE_CHECKING:
     from ...sim.api.simulation import Simulation, Snapshot
     from ...sim.project.project import Project
-    from ..lab.lab import Lab
 
 _HURRY = 300  # frames' worth in each frame, as far as the physics can keep up
 _ROUNDING = 1e-9  # s
@@ -60,10 +59,10 @@ class _Checkpoint:
 class Player:
     """It takes the lab over. `forward` and `back` are the clicker's two keys."""
 
-    def __init__(self, lab: "Lab", lesson: Lesson) -> None:
+    def __init__(self, lab: Lab, lesson: Lesson) -> None:
         if lab.lesson:
             lab.lesson.leave()
-        self.lab, self.lesson, self._users_overlays = lab, lesson, {*lab.overlays}
+        self.lab, self.lesson, self._users_overlays = lab, lesson, {*lab.options.overlays}
         self.phase: Literal["asking", "running", "showing"]
         self._checkpoints: list[_Checkpoint] = []
         self._begin(0)
@@ -87,20 +86,20 @@ class Player:
 
     def forward(self) -> None:
         """A step that is still running is hurried to its end, so that the next starts from the same state."""
-        if self.lab.progress is not None:
+        if not self.lab.runner.ready:
             return
         if self.phase == "asking":
             self._run()
         elif self.waits_for_key:
             self._next()
-        elif self._hurried or self.lab.fault:
+        elif self._hurried or self.lab.runner.fault:
             self._over = self.cut_short = True
         else:
-            self._hurried, self.lab.playback.paused = True, self.step.paused
+            self._hurried, self.lab.runner.playback.paused = True, self.step.paused
 
     def back(self) -> None:
         """To the start of this step if it has ended or has asked, and otherwise of the step before."""
-        if self.lab.progress is not None:
+        if not self.lab.runner.ready:
             return
         index = self.index
         if self.phase == "asking" or (self.phase == "running" and not self.step.predict):
@@ -109,19 +108,21 @@ class Player:
         lab, saved = self.lab, self._checkpoints[index]
         saved.sim.restore(saved.snapshot)
         self._show(saved.sim)
-        lab.navigator, lab.boom, lab.selected = copy.copy(saved.navigator), replace(saved.boom), saved.selected
+        lab.viewport.navigator, lab.viewport.boom = copy.copy(saved.navigator), replace(saved.boom)
+        lab.viewport.selected = saved.selected
         self._enter(index)
 
     def leave(self) -> None:
         """Hands the lab back, running in real time and with the user's own overlays."""
         lab = self.lab
-        lab.lesson, lab.overlays, lab.playback.paused, lab.playback.speed = None, {*self._users_overlays}, False, 1.0
+        lab.lesson, lab.document.disposable, lab.options.overlays = None, False, {*self._users_overlays}
+        lab.runner.playback.paused, lab.runner.playback.speed = False, 1.0
 
     def advance(self, seconds: float) -> None:
         """One frame, in place of the timeline's."""
         lab = self.lab
-        self._animation.advance(lab.boom, seconds * (_HURRY if self._hurried else 1))
-        if self.phase == "asking" and not lab.playback.paused:
+        self._animation.advance(lab.viewport.boom, seconds * (_HURRY if self._hurried else 1))
+        if self.phase == "asking" and not lab.runner.playback.paused:
             self._run()
         if self.phase == "running" and self._is_over():
             self._finish()
@@ -137,30 +138,29 @@ class Player:
     def _pass(self, seconds: float) -> None:
         lab, step = self.lab, self.step
         if self._hurried and (step.paused or step.wait.kind == "navigator"):
-            deadline = time.perf_counter() + lab.playback.budget
+            deadline = time.perf_counter() + lab.runner.playback.budget
             for _ in range(_HURRY):  # the camera must keep pace, frame by frame
                 self._tick(1 / 60)
-                lab.move_camera(1 / 60)
+                lab.viewport.move_camera(1 / 60)
                 if self._is_over() or time.perf_counter() > deadline:
                     break
         else:
             self._tick(seconds * (_HURRY if self._hurried else 1))
 
     def _loop(self) -> None:
-        """The scene's `restart_when` has a say only while the class is watching at leisure."""
-        lab, ending = self.lab, self.lab.sim.project.restart_when
-        idling = self.phase == "running" and self.waits_for_key and not (lab.playback.paused or lab.history.in_past)
-        if idling and ending and ending.holds(lab.sim.time, lambda name: lab.sim.body(name).position.tolist()):
-            lab.sim.reset()
-            lab.history.sync()
+        """The scene's `restart_when` applies only during a step that runs until a key is pressed."""
+        runner = self.lab.runner
+        live = not (runner.playback.paused or runner.history.in_past)
+        if live and self.phase == "running" and self.waits_for_key and runner.should_restart():
+            runner.restart()
 
     def _tick(self, seconds: float) -> None:
         if self.step.paused and self.phase == "running":
             self._now.elapsed += seconds
-        self.lab.playback.advance(_Stepper(self), seconds)
+        self.lab.runner.playback.advance(_Stepper(self), seconds)
 
     def take_steps(self, count: int) -> None:
-        history, now = self.lab.history, self._now
+        history, now = self.lab.runner.history, self._now
         if self.phase != "running":
             history.step(count)
             return
@@ -184,7 +184,7 @@ class Player:
         elif wait.condition:
             self._over |= wait.condition.value(now) == 1
         elif wait.kind == "navigator":
-            for event in reversed(self.lab.navigator.events):
+            for event in reversed(self.lab.viewport.navigator.events):
                 if event is self._last_event:
                     break
                 self._over |= event.kind == wait.event and wait.subject in (None, event.node)
@@ -195,8 +195,8 @@ class Player:
     def _begin(self, index: int) -> None:
         lab, step = self.lab, self.lesson.steps[index]
         if self._checkpoints:
-            self._animation.advance(lab.boom, ANIMATION_TIME)
-        lab.history.cut()
+            self._animation.advance(lab.viewport.boom, ANIMATION_TIME)
+        lab.runner.history.cut()
         sim = lab.sim
         try:
             sim = self.lesson.open_scene(step.scene) if step.scene else sim
@@ -205,12 +205,14 @@ class Player:
             if step.restart:
                 sim.reset()
         except InputError as error:  # the teacher's own edits, or a file that has changed, can make a step impossible
-            lab.say(str(error), "error")
+            lab.notices.say(str(error), "error")
         self._show(sim)
         if step.scene:
-            lab.boom = replace(lab.boom, **step.boom)
-        self._checkpoints.append(_Checkpoint(sim, sim.snapshot(), copy.copy(lab.navigator), replace(lab.boom), None))
-        self._checkpoints[-1].selected = lab.selected = step.select
+            lab.viewport.boom = replace(lab.viewport.boom, **step.boom)
+        self._checkpoints.append(
+            _Checkpoint(sim, sim.snapshot(), copy.copy(lab.viewport.navigator), replace(lab.viewport.boom), None)
+        )
+        self._checkpoints[-1].selected = lab.viewport.selected = step.select
         self._enter(index)
 
     def _show(self, sim: "Simulation") -> None:
@@ -218,29 +220,31 @@ class Player:
         if sim is not lab.sim:
             lab.open(sim)
             if self._checkpoints:
-                lab.prepare_in_background()
-        lab.history.earlier = None  # a lesson shows one run at a time
-        lab.lesson, lab.fault, lab.timeline.goal = self, None, None
-        lab.history.sync()
+                lab.runner.prepare_in_background()
+        lab.runner.history.earlier = None  # a lesson shows one run at a time
+        lab.lesson, lab.document.disposable, lab.runner.fault, lab.timeline.goal = self, True, None, None
+        lab.runner.history.sync()
 
     def _enter(self, index: int) -> None:
         lab, self.index = self.lab, index
-        lab.overlays, lab.playback.speed = {*self.step.overlays}, self.step.speed
-        lab.part(Plots).span = self.step.span
+        lab.options.overlays, lab.runner.playback.speed = {*self.step.overlays}, self.step.speed
+        lab.plots.span = self.step.span
         self._rows: list[Row] = []
         self._over = self._hurried = self.cut_short = False
-        self._animation = BoomAnimation(lab.boom, self.step.boom)
+        self._animation = BoomAnimation(lab.viewport.boom, self.step.boom)
         self._now = Moment(lab.sim)
-        self.phase, lab.playback.paused = "asking", True
+        self.phase, lab.runner.playback.paused = "asking", True
         if not self.step.predict:
             self._run()
 
     def _run(self) -> None:
         lab, step = self.lab, self.step
-        self.phase, lab.playback.paused = "running", step.paused
-        self._last_event: NavigatorEvent | None = lab.navigator.events[-1] if lab.navigator.events else None
+        self.phase, lab.runner.playback.paused = "running", step.paused
+        self._last_event: NavigatorEvent | None = (
+            lab.viewport.navigator.events[-1] if lab.viewport.navigator.events else None
+        )
         for message in step.messages:
-            lab.navigate(message)
+            lab.viewport.navigate(message)
         for result in step.results:
             for expression in filter(None, (result.measure, result.formula)):
                 expression.begin(self._now)
@@ -251,7 +255,7 @@ class Player:
         step, self._hurried = self.step, False
         stops = step.wait.kind != "key" and (step.results or step.answer or step.predict)
         if stops or self.index == len(self.lesson.steps) - 1:
-            self.phase, self._rows, self.lab.playback.paused = "showing", self._measure(), True
+            self.phase, self._rows, self.lab.runner.playback.paused = "showing", self._measure(), True
         else:
             self._next()
 
@@ -265,6 +269,11 @@ class Player:
             Row(result, result.measure.value(now), result.formula.value(now) if result.formula else math.nan)
             for result in self.step.results
         ]
+
+
+def playing(lab: Lab) -> Player | None:
+    """The player of the lab's lesson, if one is being played."""
+    return lab.lesson if isinstance(lab.lesson, Player) else None
 
 
 class _Stepper(NamedTuple):

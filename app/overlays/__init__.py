@@ -1,48 +1,72 @@
-"""The table of overlays. Each is a function that reads the lab and adds marks to a Sketch, without GL."""
+"""The table of overlays. Each is a function that adds marks to a Sketch, without GL."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Container
+from typing import NamedTuple
 
+from ...sim import Simulation
+from ..navigator import GrabNavigator
 from ..shaker.view import ShakerView
-from ..view.camera import Camera
+from ..view.options import ViewOptions
+from ..view.scene_view import SceneView
 from . import bodies, comparing, cones, contacts, joints, links, navigator, scenery, shaker
 from .sketch import Sketch
 
-if TYPE_CHECKING:
-    from ..lab.lab import Lab
+
+class Sources(NamedTuple):
+    """What overlays may read in one frame. Each line of the table hands its overlay the ones that it uses."""
+
+    view: SceneView
+    sim: Simulation
+    earlier: Simulation | None  # the run to compare with, if it stands at the same time
+    navigator: GrabNavigator
+    shaker: ShakerView
+    options: ViewOptions
+    speed: float  # of the playback
+    captioned: bool  # whether a caption below the view shows the scene's title
 
 
 class Overlay(NamedTuple):
     name: str
     label: str  # in the View menu and in F1
-    draw: Callable[["Lab", Camera, Sketch], None]
+    draw: Callable[[Sketch, Sources], None]
     on: bool = True  # at the start
     key: str = ""
 
 
 OVERLAYS = (  # later ones are drawn over earlier ones
-    Overlay("grid", "Ground grid", scenery.grid),
-    Overlay("field", "Predicted field", shaker.field, key="8"),
-    Overlay("trails", "Trails on a plate", shaker.trails, key="9"),
-    Overlay("frames", "Body frames", bodies.frames, on=False, key="1"),
-    Overlay("collision", "Collision shapes", links.collision_note, on=False, key="K"),
-    Overlay("origins", "Link origins", links.origins),
-    Overlay("joints", "Joints", joints.joints, key="2"),
-    Overlay("forces", "Contact forces", contacts.forces, key="3"),
-    Overlay("points", "Contact points", contacts.points, key="4"),
-    Overlay("pins", "Pins and their gauges", contacts.pins, key="5"),
-    Overlay("ghost", "Earlier run", comparing.ghost),
-    Overlay("pull", "Pulling spring", comparing.spring),
-    Overlay("cones", "Friction cones", cones.cones, on=False),
-    Overlay("navigator", "Navigator distances", navigator.distances, on=False, key="N"),
-    Overlay("labels", "Body labels", bodies.labels, key="6"),
-    Overlay("title", "Title and description", scenery.title, key="7"),
+    Overlay("grid", "Ground grid", lambda sketch, s: scenery.grid(sketch, s.view)),
+    Overlay("field", "Predicted field", lambda sketch, s: shaker.field(sketch, s.view, s.shaker), key="8"),
+    Overlay("trails", "Trails on a plate", lambda sketch, s: shaker.trails(sketch, s.view, s.shaker), key="9"),
+    Overlay("frames", "Body frames", lambda sketch, s: bodies.frames(sketch, s.view), on=False, key="1"),
+    Overlay("collision", "Collision shapes", lambda sketch, s: links.collision_note(sketch, s.view), on=False, key="K"),
+    Overlay("origins", "Link origins", lambda sketch, s: links.origins(sketch, s.view)),
+    Overlay("joints", "Joints", lambda sketch, s: joints.joints(sketch, s.view, s.sim), key="2"),
+    Overlay(
+        "forces",
+        "Contact forces",
+        lambda sketch, s: contacts.forces(sketch, s.view, s.sim, s.options.force_zoom),
+        key="3",
+    ),
+    Overlay("points", "Contact points", lambda sketch, s: contacts.points(sketch, s.view, s.sim), key="4"),
+    Overlay("pins", "Pins and their gauges", lambda sketch, s: contacts.pins(sketch, s.view, s.sim, s.speed), key="5"),
+    Overlay("ghost", "Earlier run", lambda sketch, s: comparing.ghost(sketch, s.view, s.earlier)),
+    Overlay("pull", "Pulling spring", lambda sketch, s: comparing.spring(sketch, s.view, s.sim)),
+    Overlay("cones", "Friction cones", lambda sketch, s: cones.cones(sketch, s.view, s.sim), on=False),
+    Overlay(
+        "navigator",
+        "Navigator distances",
+        lambda sketch, s: navigator.distances(sketch, s.view, s.sim, s.navigator, "labels" in s.options.overlays),
+        on=False,
+        key="N",
+    ),
+    Overlay("labels", "Body labels", lambda sketch, s: bodies.labels(sketch, s.view), key="6"),
+    Overlay("title", "Title and description", lambda sketch, s: scenery.title(sketch, s.view, s.captioned), key="7"),
 )
 
 
-def sketch_overlays(lab: "Lab", camera: Camera) -> Sketch:
+def sketch_overlays(names: Container[str], sources: Sources) -> Sketch:
     sketch = Sketch()
     for overlay in OVERLAYS:
-        if overlay.name in lab.overlays and not lab.part(ShakerView).hides(lab, overlay.name):
-            overlay.draw(lab, camera, sketch)
+        if overlay.name in names:
+            overlay.draw(sketch, sources)
     return sketch

@@ -1,17 +1,14 @@
 """The friction cone of each plain contact, with the pair's whole force inside it."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...sim import Simulation
 from ...sim.spatial.rotations import cross, unit
-from ..view.camera import Camera
+from ..view.scene_view import SceneView
 from ..view.theme import AXES, FORCE, STALL, faded
 from .sketch import Sketch
-
-if TYPE_CHECKING:
-    from ..lab.lab import Lab
 
 _MOST = 12  # contacts
 _SIDE = 150  # pixels along the cone's side
@@ -19,12 +16,12 @@ _TURNS = np.linspace(0, 2 * math.pi, 49)[:, None]
 _ON_THE_EDGE = 0.999  # of the half angle
 
 
-def cones(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
+def cones(sketch: Sketch, view: SceneView, sim: Simulation) -> None:
     """A body with several frictions gets none, since its cone would differ from point to point."""
-    scene, length = lab.scene, _SIDE * camera.metres_per_pixel
+    scene, length = view.scene, _SIDE * view.camera.metres_per_pixel
     of_surface = {surface.name: surface.friction for surface in scene.surfaces}
-    for contact in lab.sim.view.contacts(_MOST):
-        bodies = (scene.bodies[lab.bounds.index[name]] for name in (contact.a, contact.b))
+    for contact in sim.view.contacts(_MOST):
+        bodies = (scene.bodies[view.bounds.index[name]] for name in (contact.a, contact.b))
         a, b = ({of_surface[shape.surface] for shape in body.shapes if shape.collide} for body in bodies)
         if contact.contact != "DefaultContact" or len(a) * len(b) != 1 or not len(contact.points):
             continue

@@ -1,51 +1,47 @@
 """Contact points, their forces, and each pin's gauge."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..view.camera import Camera
-from ..view.scene_bounds import round_number
+from ...sim import Simulation
+from ..view.scene_bounds import SceneBounds, round_number
+from ..view.scene_view import SceneView
 from ..view.theme import FORCE, GREEN, ORANGE, POINT, WHITE, YELLOW, faded
 from .sketch import Sketch
-
-if TYPE_CHECKING:
-    from ..lab.lab import Lab
 
 FLASH = 0.45  # s on the clock
 _LONGEST = 170  # pixels at the pivot; an impact's arrow is cut to this, and drawn fainter
 _GAUGES = 16
 
 
-def metres_per_newton(lab: "Lab") -> float:
+def metres_per_newton(bounds: SceneBounds) -> float:
     """The largest machine's weight is drawn at a set share of its size, so the scale never moves during a run."""
-    bounds = lab.bounds
-    return lab.force_zoom * (bounds.size if bounds.crowded else 0.3 * bounds.stage) / bounds.weight
+    return (bounds.size if bounds.crowded else 0.3 * bounds.stage) / bounds.weight
 
 
-def forces(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
+def forces(sketch: Sketch, view: SceneView, sim: Simulation, zoom: float) -> None:
     """In a crowd the arrows are thin and short, and bodies hide them, or nothing else could be seen."""
-    where, force = lab.sim.view.points()
-    scale, crowded = metres_per_newton(lab), lab.bounds.crowded
+    where, force = sim.view.points()
+    scale, crowded = zoom * metres_per_newton(view.bounds), view.bounds.crowded
     longest = _LONGEST / 5 if crowded else _LONGEST
-    pixels = np.sqrt(np.einsum("ij,ij->i", force, force)) * (scale / camera.metres_per_pixel)
+    pixels = np.sqrt(np.einsum("ij,ij->i", force, force)) * (scale / view.camera.metres_per_pixel)
     where, force, pixels = where[pixels > 2], force[pixels > 2], pixels[pixels > 2, None]
     colors = np.where(pixels > longest, faded(FORCE, 0.55), FORCE)
     tips = where + force * scale * np.minimum(1, longest / pixels)
     sketch.arrows(where, tips, colors, width=1.3 if crowded else 2.5, hidden=crowded)
-    newtons = round_number(min(80, longest) * camera.metres_per_pixel / scale)
+    newtons = round_number(min(80, longest) * view.camera.metres_per_pixel / scale)
     amount = f"{newtons * 1e3:g} mN" if newtons < 1 else f"{newtons / 1e3:g} kN" if newtons >= 1e3 else f"{newtons:g} N"
-    sketch.explain(amount, FORCE, newtons * scale / camera.metres_per_pixel)
+    sketch.explain(amount, FORCE, newtons * scale / view.camera.metres_per_pixel)
 
 
-def points(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
-    crowded = lab.bounds.crowded
-    sketch.markers(lab.sim.view.points()[0], POINT, 2 if crowded else 4.5, hidden=crowded)
+def points(sketch: Sketch, view: SceneView, sim: Simulation) -> None:
+    crowded = view.bounds.crowded
+    sketch.markers(sim.view.points()[0], POINT, 2 if crowded else 4.5, hidden=crowded)
 
 
-def pins(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
-    for contact in lab.sim.view.held()[:_GAUGES]:
+def pins(sketch: Sketch, view: SceneView, sim: Simulation, speed: float) -> None:
+    for contact in sim.view.held()[:_GAUGES]:
         if contact.pin is None:
             continue
         if not contact.limit:
@@ -53,12 +49,12 @@ def pins(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
             continue
         fraction = min(1.0, contact.angle / contact.limit)
         text = f"{math.degrees(contact.angle):.0f}° of {math.degrees(contact.limit):.0f}°"
-        sketch.gauge(contact.pin, fraction, text, lab.theme.good if fraction < 0.8 else ORANGE)
-    lasts = FLASH * lab.playback.speed  # in simulated time, so that a paused or rendered frame shows it too
-    events = lab.sim.events
+        sketch.gauge(contact.pin, fraction, text, view.theme.good if fraction < 0.8 else ORANGE)
+    lasts = FLASH * speed  # in simulated time, so that a paused or rendered frame shows it too
+    events = sim.events
     for back in range(1, min(len(events), 2 * _GAUGES) + 1):
         event = events[-back]
-        age = (lab.sim.time - event.time) / lasts
+        age = (sim.time - event.time) / lasts
         if age >= 1:
             break
         if event.kind == "release":

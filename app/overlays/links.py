@@ -1,35 +1,30 @@
 """The origins of robots' links, since a pin goes to ObjectA's origin, and the note for the collision view."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ...sim.spatial.rotations import rotate
-from ..view.camera import Camera
+from ..view.scene_view import SceneView
 from ..view.theme import AXES
 from .sketch import Sketch
-
-if TYPE_CHECKING:
-    from ..lab.lab import Lab
 
 _AXIS = 34  # pixels
 _DOT, _RIM = (1.0, 1.0, 1.0, 1.0), (0.1, 0.1, 0.12, 1.0)
 
 
-def origins(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
+def origins(sketch: Sketch, view: SceneView) -> None:
     """A dot for each link, and the whole frame for the selected one."""
-    rows = [lab.bounds.index[link] for robot in lab.scene.robots for link in robot.links]
+    rows = [view.bounds.index[link] for robot in view.scene.robots for link in robot.links]
     if not rows:
         return
-    positions, quaternions = lab.poses()
+    positions, quaternions = view.poses
     sketch.markers(positions[rows], _RIM, 6)
     sketch.markers(positions[rows], _DOT, 4)
     sketch.explain("link origin", _DOT)
-    if (row := lab.bounds.index.get(lab.selected or "")) is not None and row in rows:
-        ends = positions[row] + rotate(quaternions[row], np.eye(3)) * _AXIS * camera.metres_per_pixel
+    if (row := view.bounds.index.get(view.selected or "")) is not None and row in rows:
+        ends = positions[row] + rotate(quaternions[row], np.eye(3)) * _AXIS * view.camera.metres_per_pixel
         sketch.arrows([positions[row]] * 3, ends, AXES, width=2.1)
 
 
-def collision_note(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
+def collision_note(sketch: Sketch, view: SceneView) -> None:
     """The renderer swaps the shapes themselves."""
-    sketch.explain("showing collision shapes", lab.theme.accent)
+    sketch.explain("showing collision shapes", view.theme.accent)

@@ -1,17 +1,13 @@
 """The scene's title, and a ground grid for scenes that have no plane."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...sim.scene.description import Color
-from ..view.camera import Camera
 from ..view.scene_bounds import round_number
+from ..view.scene_view import SceneView
 from .sketch import Sketch
-
-if TYPE_CHECKING:
-    from ..lab.lab import Lab
 
 _CELLS = 14  # each way from the middle
 
@@ -28,20 +24,13 @@ def _grid_segments() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 _STARTS, _ENDS, _OPACITY = _grid_segments()
 
 
-class _GroundLevel:
-    height: float | None = None
-
-
-def grid(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
+def grid(sketch: Sketch, view: SceneView) -> None:
     """Only lines, because nothing would land on it. It lies at z = 0, or under whatever starts lower."""
-    bounds, level = lab.bounds, lab.part(_GroundLevel)
-    if bounds.planes:
+    if view.bounds.planes:
         return
-    if level.height is None:
-        level.height = float(bounds.world_corners(bounds.positions, bounds.quaternions)[..., 2].min(initial=0))
-    cell = round_number(camera.distance / 7)
-    x, y = (round(place / cell) * cell for place in camera.pivot[:2].tolist())
-    sketch.strokes[True] += _grid_lines((x, y, level.height - 0.02 * cell), cell, lab.theme.muted)
+    cell = round_number(view.camera.distance / 7)
+    x, y = (round(place / cell) * cell for place in view.camera.pivot[:2].tolist())
+    sketch.strokes[True] += _grid_lines((x, y, view.ground_level - 0.02 * cell), cell, view.theme.muted)
 
 
 @lru_cache(maxsize=1)
@@ -52,6 +41,6 @@ def _grid_lines(middle: tuple[float, float, float], cell: float, color: Color) -
     return sketch.strokes[True]
 
 
-def title(lab: "Lab", camera: Camera, sketch: Sketch) -> None:
-    if not (lab.presenting or lab.lesson):  # the caption has them then
-        sketch.title, sketch.subtitle = lab.scene.title, lab.scene.description
+def title(sketch: Sketch, view: SceneView, captioned: bool) -> None:
+    if not captioned:
+        sketch.title, sketch.subtitle = view.scene.title, view.scene.description

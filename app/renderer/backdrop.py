@@ -5,9 +5,8 @@ from typing import Any
 import moderngl
 import numpy as np
 
-from ...sim.spatial.rotations import Array
-from ..lab.lab import Lab
-from ..view.camera import HALF_HEIGHT, Camera
+from ..view.camera import HALF_HEIGHT
+from ..view.scene_view import SceneView
 from .programs import Program, Programs
 from .shadows import ShadowMap
 
@@ -19,20 +18,19 @@ _SQUARE = np.array([[-1, -1], [1, -1], [-1, 1], [1, 1]])
 class Backdrop:
     """One frame's draws, which may be made on more than one surface."""
 
-    def __init__(
-        self, programs: Programs, lab: Lab, camera: Camera, poses: tuple[Array, Array], shadows: ShadowMap, taps: int
-    ) -> None:
+    def __init__(self, programs: Programs, view: SceneView, shadows: ShadowMap, taps: int) -> None:
         self._planes: list[tuple[Program, dict[str, Any]]] = []
         self._shades: list[tuple[Program, dict[str, Any]]] = []
-        theme, cell, eye = lab.theme, lab.bounds.cell, camera.eye - camera.pivot
-        for plane in lab.bounds.planes:
-            origin, axes = plane.placed(*poses)
+        camera = view.camera
+        theme, cell, eye = view.theme, view.bounds.cell, camera.eye - camera.pivot
+        for plane in view.bounds.planes:
+            origin, axes = plane.placed(*view.poses)
             if abs(axes[0, 2]) > abs(axes[1, 2]) + 0.5:  # courses of bricks run level, however a wall was turned
                 axes = np.array([axes[1], -axes[0], axes[2]])
             pivot, normal = axes @ (camera.pivot - origin), axes[2]
             if pivot[2] + eye @ normal <= 0:
                 continue  # from inside it, a plane is not drawn
-            haze = _HAZE * min(max(camera.distance, lab.bounds.size, abs(pivot[2])), 7 * camera.distance)
+            haze = _HAZE * min(max(camera.distance, view.bounds.size, abs(pivot[2])), 7 * camera.distance)
             shared = {"projection": camera.matrix, "haze_distance": haze, "axes": axes}
             surface = {
                 "corners": _SQUARE @ axes[:2] * haze - pivot[2] * normal,
@@ -40,13 +38,13 @@ class Backdrop:
                 "cell": cell,
                 "color": (plane.shape.color or theme.ground)[:3],
                 "horizon": theme.horizon[:3],
-                "sun": lab.sun,
+                "sun": view.sun,
             }
             self._planes.append(
                 (programs.get("plane", "plane", (plane.shape.pattern or "grid").upper()), shared | surface)
             )
-            if (facing := float(normal @ lab.sun)) > 0.05:
-                corners = shadows.window - np.outer(shadows.window @ normal + pivot[2], lab.sun) / facing
+            if (facing := float(normal @ view.sun)) > 0.05:
+                corners = shadows.window - np.outer(shadows.window @ normal + pivot[2], view.sun) / facing
                 corners += 1e-3 * (eye - corners)  # the same pixels, a little nearer
                 shade = shadows.uniforms | {"corners": corners, "darkness": 0.22 + 0.3 * facing}
                 self._shades.append((programs.get("plane", "plane_shadow", f"TAPS {taps}"), shared | shade))

@@ -28,6 +28,7 @@ class ImGuiPass:
         content = [(self._vertices, "2f 2f 4f1", "corner", "corner_uv", "corner_color")]
         self._array = context.vertex_array(self._program.gl, content, self._indices, imgui.INDEX_SIZE)
         self.textures: dict[int, moderngl.Texture] = {}  # by ImGui's texture id, which is the GL name
+        self._borrowed: dict[int, moderngl.Texture] = {}
         imgui.get_io().backend_flags |= imgui.BackendFlags_.renderer_has_textures.value
         platform = imgui.get_platform_io()
         platform.renderer_texture_max_width = platform.renderer_texture_max_height = context.info["GL_MAX_TEXTURE_SIZE"]
@@ -54,10 +55,17 @@ class ImGuiPass:
 
     def _texture(self, number: int) -> moderngl.Texture:
         if number not in self.textures:
-            picture = Picture.known[number]
+            if (picture := Picture.known.get(number)) is None:
+                return self._borrow(number)
             self.textures[number] = texture = self._context.texture(picture.size, 4, picture.pixels)
             texture.repeat_x = texture.repeat_y = False
         return self.textures[number]
+
+    def _borrow(self, name: int) -> moderngl.Texture:
+        """A texture that a library has made, such as an icon of the file chooser. Only its maker may delete it."""
+        if name not in self._borrowed:
+            self._borrowed[name] = self._context.external_texture(name, (1, 1), 4, 0, "f1")
+        return self._borrowed[name]
 
     def _serve(self, request: imgui.ImTextureData) -> None:
         status = imgui.ImTextureStatus

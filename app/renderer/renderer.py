@@ -4,10 +4,10 @@ import moderngl
 import numpy as np
 
 from ...sim.spatial.rotations import Array
-from ..lab.lab import Lab
 from ..overlays.sketch import Sketch
 from ..view.camera import Camera
 from ..view.scene_bounds import SceneBounds
+from ..view.scene_view import SceneView
 from .backdrop import Backdrop
 from .bodies import Batch, PoseTexture, draw_lit, make_batches
 from .offscreen import Offscreen, Rectangle
@@ -31,14 +31,13 @@ class Renderer:
         self._colliders = False  # whether they hold the collision shapes in place of the visible ones
         self._selected: int | None = None
         self._offscreen: Offscreen | None = None
-        self._subject: list[object] = []
-        self._kept: Quality | None = None  # of the offscreen picture, while it still shows the subject
+        self._content: list[object] = []
+        self._kept: Quality | None = None  # of the offscreen picture, while it still shows the content
         self.still_frames = 0  # since the view last changed
 
     def draw(
         self,
-        lab: Lab,
-        camera: Camera,
+        view: SceneView,
         sketch: Sketch,
         target: moderngl.Framebuffer,
         area: Rectangle,
@@ -46,22 +45,22 @@ class Renderer:
         when_still: Quality,
     ) -> None:
         """A view that has stopped changing is drawn once more at `when_still`, and after that only copied."""
-        subject = _subject(lab, camera, sketch, area)
+        content = _content(view, sketch, area)
         self.still_frames += 1
-        if subject != self._subject:
-            self._subject, self._kept, self.still_frames = subject, None, 0
+        if content != self._content:
+            self._content, self._kept, self.still_frames = content, None, 0
         quality = when_still if self.still_frames >= SETTLED else quality
         if self._offscreen and quality is self._kept:
             self._offscreen.present(target, area)
             return
 
-        context, bounds, poses = self._context, lab.bounds, lab.poses()
-        self._update_batches(lab)
+        context, camera, bounds, poses = self._context, view.camera, view.bounds, view.poses
+        self._update_batches(view)
         self._poses.use(poses[0] - camera.pivot, poses[1])
         context.depth_func = "<="
         centres = bounds.world_centres(*poses)
-        self._shadows.draw(self._batches["solid"], centres - camera.pivot, bounds.radii, lab.sun, camera, quality)
-        backdrop = Backdrop(self._programs, lab, camera, poses, self._shadows, quality.shadow_taps)
+        self._shadows.draw(self._batches["solid"], centres - camera.pivot, bounds.radii, view.sun, camera, quality)
+        backdrop = Backdrop(self._programs, view, self._shadows, quality.shadow_taps)
 
         size = max(1, round(area[2] * quality.resolution)), max(1, round(area[3] * quality.resolution))
         samples = min(quality.samples, context.max_samples)
@@ -70,21 +69,20 @@ class Renderer:
         if direct or part:
             target.use()
             target.viewport = target.scissor = area
-            self._passes(lab, camera, sketch, backdrop, target, quality, bodies=direct)
+            self._passes(view, sketch, backdrop, target, quality, bodies=direct)
         if not direct:
             left, bottom, *wanted = part or (0, 0, *size)
             if not self._offscreen or (self._offscreen.size, self._offscreen.samples) != (tuple(wanted), samples):
                 self._offscreen = Offscreen(context, self._programs, (wanted[0], wanted[1]), samples)
             self._offscreen.begin((-left, -bottom, *size))
-            self._passes(lab, camera, sketch, backdrop, self._offscreen.surface, quality, bodies=True)
+            self._passes(view, sketch, backdrop, self._offscreen.surface, quality, bodies=True)
             self._offscreen.finish()
             self._offscreen.present(target, (area[0] + left, area[1] + bottom, *part[2:]) if part else area)
         self._kept = None if direct or part else quality
 
     def _passes(
         self,
-        lab: Lab,
-        camera: Camera,
+        view: SceneView,
         sketch: Sketch,
         backdrop: Backdrop,
         surface: moderngl.Framebuffer,
@@ -92,18 +90,24 @@ class Renderer:
         bodies: bool,
     ) -> None:
         context = self._context
-        view = {"projection": camera.matrix, "eye": camera.eye - camera.pivot, "sun": lab.sun, "cell": lab.bounds.cell}
+        camera = view.camera
+        shared = {
+            "projection": camera.matrix,
+            "eye": camera.eye - camera.pivot,
+            "sun": view.sun,
+            "cell": view.bounds.cell,
+        }
 
         def lit(name: str, tint: tuple[float, ...] = _OWN_COLOR) -> None:
             if bodies and self._batches[name]:
-                uniforms = view | self._shadows.uniforms | {"tint": tint}
+                uniforms = shared | self._shadows.uniforms | {"tint": tint}
                 draw_lit(context, self._programs, self._batches[name], quality.shadow_taps, quality.sides, **uniforms)
 
         context.enable_only(moderngl.DEPTH_TEST)
         lit("solid")
         backdrop.draw(context, surface)
         if bodies and self._batches["selected"]:
-            self._outline(self._batches["selected"], lab, camera, quality)
+            self._outline(self._batches["selected"], view, quality)
             lit("selected")
         lit("translucent")
         for ghost in sketch.ghosts:
@@ -113,10 +117,10 @@ class Renderer:
         self._strokes.draw(sketch, camera, surface.viewport[3] / camera.size[1])
         surface.depth_mask = True
 
-    def _update_batches(self, lab: Lab) -> None:
-        scene, bounds = lab.scene, lab.bounds
-        selected = bounds.index.get(lab.selected or "")
-        colliders = "collision" in lab.overlays
+    def _update_batches(self, view: SceneView) -> None:
+        scene, bounds = view.scene, view.bounds
+        selected = bounds.index.get(view.selected or "")
+        colliders = view.collision_shapes
         if colliders != self._colliders:
             self._bounds, self._colliders = None, colliders
         if bounds is not self._bounds:
@@ -135,10 +139,10 @@ class Renderer:
             )
         self._bounds, self._selected = bounds, selected
 
-    def _outline(self, batches: list[Batch], lab: Lab, camera: Camera, quality: Quality) -> None:
+    def _outline(self, batches: list[Batch], view: SceneView, quality: Quality) -> None:
         """The selection's silhouette, shifted four ways. Drawing the selection over it leaves a rim."""
-        program = self._programs.get("flat", "flat")
-        program.set(projection=camera.matrix, tint=lab.theme.selection)
+        program, camera = self._programs.get("flat", "flat"), view.camera
+        program.set(projection=camera.matrix, tint=view.theme.selection)
         for x, y in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
             program.set(shift=(2 * _OUTLINE * x / camera.size[0], 2 * _OUTLINE * y / camera.size[1]))
             for batch in batches:
@@ -162,10 +166,11 @@ def _round_bodies(
     return min(left, size[0] - width), min(size[1] - bottom, size[1] - height), width, height
 
 
-def _subject(lab: Lab, camera: Camera, sketch: Sketch, area: Rectangle) -> list[object]:
+def _content(view: SceneView, sketch: Sketch, area: Rectangle) -> list[object]:
     """All that the picture depends on. The pivot is rounded to a tenth of a pixel, since `follow` never quite stops."""
-    arrays = [*lab.poses(), camera.axes, np.round(10 * camera.pivot / camera.metres_per_pixel)]
+    camera = view.camera
+    arrays = [*view.poses, camera.axes, np.round(10 * camera.pivot / camera.metres_per_pixel)]
     arrays += [rows for batches in sketch.strokes.values() for rows in batches]
     arrays += [np.asarray(part) for ghost in sketch.ghosts for part in ghost]
-    arrays.append(np.array("collision" in lab.overlays))
-    return [area, camera.distance, lab.bounds, lab.theme_name, lab.selected, *(array.tobytes() for array in arrays)]
+    settings = area, camera.distance, view.bounds, view.theme, view.selected, view.collision_shapes
+    return [*settings, *(array.tobytes() for array in arrays)]

@@ -1,16 +1,13 @@
 """The last two cycles of a plate and its part, step by step, as lines to plot."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...sim.spatial.rotations import Array, rotate, unrotate
 from .view import SCOPE_CYCLES, ShakerView, rotation_vectors
-
-if TYPE_CHECKING:
-    from ..lab.lab import Lab
 
 STUCK, SLIPPING, ALOFT = range(3)
 _STILL = 1e-4  # of the plate's top speed under the part; a slower slip counts as sticking
@@ -28,28 +25,31 @@ class Scope(NamedTuple):
     state: NDArray[np.int64] | None  # STUCK, SLIPPING or ALOFT
 
 
-def read_scope(lab: "Lab") -> Scope | None:
-    """While cycles go by faster than the eye can follow, it ends at a whole cycle, so that the lines stand still."""
-    view, step = lab.part(ShakerView), lab.scene.world.step
-    plate, cycle, end = view.plate(lab), view.cycle(lab) or 0.05, lab.sim.time
+def read_scope(view: ShakerView, speed: float) -> Scope | None:
+    """`speed` is the playback's, and 0 while it is paused.
+
+    While cycles go by faster than the eye can follow, the lines end at a whole cycle, so that they stand still.
+    """
+    scene = view.sim.project.scene
+    plate, cycle, end, step = view.plate(), view.cycle() or 0.05, view.sim.time, scene.world.step
     if not (plate and view.tape):
         return None
     times, states = view.tape.read()
     if not len(times) or times[-1] != end:
         return None
-    if not lab.playback.paused and lab.playback.speed > 2 * cycle:
+    if speed > 2 * cycle:
         end = math.floor((end + step / 2) / cycle) * cycle
     jumps = np.flatnonzero(abs(np.diff(times) - step) > 1e-3 * step)
     kept = (times > end - SCOPE_CYCLES * cycle - 1.5 * step) & (times < end + step / 2)
     kept[: jumps[-1] + 1 if len(jumps) else 0] = False
     if kept.sum() < 3:
         return None
-    times, (ours, theirs), rest = times[kept], states[kept].T, lab.scene.bodies[plate.body]
+    times, (ours, theirs), rest = times[kept], states[kept].T, scene.bodies[plate.body]
     turn, shift = rotation_vectors(ours["quaternion"], np.array(rest.quaternion)), ours["position"] - rest.position
     scope = Scope(times[1:], turn[1:], shift[1:], np.diff(shift, axis=0) / step, None, None)
     if plate.part is None:
         return scope
-    centre = theirs["position"] + rotate(theirs["quaternion"], lab.scene.bodies[plate.part].com)
+    centre = theirs["position"] + rotate(theirs["quaternion"], scene.bodies[plate.part].com)
     local = unrotate(ours["quaternion"], centre - ours["position"])
     place = (rotate(rest.quaternion, local) - plate.middle) @ np.transpose(plate.axes)
     under = ours["position"] + rotate(ours["quaternion"], local[-1])

@@ -3,7 +3,7 @@
 import math
 import threading
 from collections import deque
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +16,8 @@ from ...sim.scene.description import Scene
 from ...sim.shaker.field import PREDICTOR, Field, predict
 from ...sim.shaker.plate import Plate, find_plate, period
 from ...sim.spatial.rotations import Array, cross, rotate, unrotate
-
-if TYPE_CHECKING:
-    from ..lab.lab import Lab
+from ..view.scene_view import Poses
+from ..view.viewport import Viewport
 
 ARROWS = 15  # each way across a square plate
 SCOPE_CYCLES = 2
@@ -33,44 +32,58 @@ def prepare_for_plate(scene: Scene, progress: Progress) -> None:
         prepare([PREDICTOR, RECORDER], progress)
 
 
-class ShakerView:
-    """Use it through `lab.part`. Nothing here changes the simulation."""
+class TrailSegments(NamedTuple):
+    """The straight pieces of all the trails, in the two axes of the plate's face."""
 
-    def __init__(self) -> None:
+    starts: Array
+    ends: Array
+    opacity: Array  # older pieces are fainter
+
+
+class ShakerView:
+    """Nothing here changes the simulation."""
+
+    def __init__(self, viewport: Viewport) -> None:
+        self.sim, self._viewport = viewport.sim, viewport
         self.strobe = False
         self.exaggeration = 1.0
         self.field: tuple[Plate, Field | str] | None = None  # the latest prediction, or why there is none
         self.tape: Tape | None = None  # of the plate and its part
         self.trails: deque[tuple[float, Array]] = deque()  # times, and every body's place in the plate's frame
+        self._segments: tuple[object, TrailSegments] | None = None  # and what they were made from
         self._plate: Plate | None = None
         self._looked_at: tuple[object, object] = None, None
         self._taped: object = None
         self._flashes: list[tuple[float, NDArray[Any]]] = []
         self._worker: threading.Thread | None = None
 
-    def plate(self, lab: "Lab") -> Plate | None:
+    def plate(self) -> Plate | None:
         """With the selected part on it, or else the first."""
-        if lab.scene is not self._looked_at[0] or lab.selected != self._looked_at[1]:
-            self._looked_at, before = (lab.scene, lab.selected), self._plate
-            self._plate = find_plate(lab.scene, lab.selected)
+        scene, selected = self._viewport.scene, self._viewport.selected
+        if scene is not self._looked_at[0] or selected != self._looked_at[1]:
+            self._looked_at, before = (scene, selected), self._plate
+            self._plate = find_plate(scene, selected)
             if not (before and self._plate and before.body == self._plate.body):
                 self.trails.clear()
         return self._plate
 
-    def cycle(self, lab: "Lab") -> float:
+    def cycle(self) -> float:
         """The period, or that of the slowest wave if there is none. 0 if the plate stands still."""
-        plate = self.plate(lab)
+        plate = self.plate()
         return (period(plate.motion) or 1 / min(frequencies(plate.motion), default=math.inf)) if plate else 0.0
 
-    def hides(self, lab: "Lab", overlay: str) -> bool:
-        """Contacts would not fit a strobed or exaggerated picture, and would bury a crowd on the move."""
-        if overlay not in ("forces", "points") or not self.plate(lab):
-            return False
-        return self.exaggeration != 1 or (not lab.playback.paused and (self.strobe or lab.bounds.crowded))
+    def hidden_overlays(self, paused: bool) -> set[str]:
+        """Contacts are drawn where they truly are, which is wrong in a strobed or exaggerated picture.
 
-    def follow(self, lab: "Lab", wait: bool = False) -> None:
+        They are also left out over a moving crowd of parts, which they would bury.
+        """
+        if self.plate() and (self.exaggeration != 1 or (not paused and (self.strobe or self._viewport.bounds.crowded))):
+            return {"forces", "points"}
+        return set()
+
+    def update(self, wait: bool = False) -> None:
         """Call it before stepping. The field is worked out in a thread, which `wait` waits for."""
-        plate = self.plate(lab)
+        plate = self.plate()
         if plate is None:
             if self.tape:
                 self.tape.detach()
@@ -82,7 +95,7 @@ class ShakerView:
         if wait and self._worker:
             self._worker.join()
         if self.field:  # so the recorder has been compiled too
-            self._record(lab, plate)
+            self._record(plate)
 
     def _predict(self, plate: Plate) -> None:
         prepare([PREDICTOR, RECORDER])
@@ -91,17 +104,17 @@ class ShakerView:
         except InputError as error:
             self.field = plate, error.cause
 
-    def _record(self, lab: "Lab", plate: Plate) -> None:
-        cycle, now = self.cycle(lab), lab.sim.time
-        length = int(min(_LONGEST_TAPE, (SCOPE_CYCLES + 1) * (cycle or 0.05) / lab.scene.world.step + 4))
+    def _record(self, plate: Plate) -> None:
+        cycle, now = self.cycle(), self.sim.time
+        length = int(min(_LONGEST_TAPE, (SCOPE_CYCLES + 1) * (cycle or 0.05) / self._viewport.scene.world.step + 4))
         wanted = [plate.body, plate.body if plate.part is None else plate.part], length, cycle
         if self.tape is None or wanted != self._taped:
             if self.tape:
                 self.tape.detach()
             self.tape, self._taped = Tape(*wanted), wanted
-        self.tape.attach(lab.sim)
+        self.tape.attach(self.sim)
         self._flashes = [flash for flash in self.tape.flashes() if 0 <= now - flash[0] < 2.5 * cycle]
-        bodies = len(lab.scene.bodies)
+        bodies = len(self._viewport.scene.bodies)
         while self.trails and (self.trails[-1][0] > now or len(self.trails[-1][1]) != bodies):
             self.trails.pop()
         if self._flashes:
@@ -112,23 +125,37 @@ class ShakerView:
             while len(self.trails) > samples:
                 self.trails.popleft()
 
-    def drawn(self, lab: "Lab", positions: Array, quaternions: Array) -> tuple[Array, Array]:
+    def trail_segments(self, plate: Plate) -> TrailSegments:
+        """Cached, since the trails change far less often than the plate moves."""
+        source = plate, len(self.trails), self.trails[0][0], self.trails[-1][0]
+        if self._segments is None or self._segments[0] != source:
+            rows = np.flatnonzero(self._viewport.bounds.free)
+            rows = np.union1d(rows[:: len(rows) // MOST_TRAILS + 1], [plate.part or 0])
+            origin, *axes = unrotate(self._viewport.scene.bodies[plate.body].quaternion, [plate.middle, *plate.axes])
+            places = (np.array([places[rows] for _, places in self.trails]) - origin) @ np.transpose(axes)
+            on = (abs(places[..., :2]) <= plate.reach).all(axis=-1) & (places[..., 2] > 0)
+            shown = on[1:] & on[:-1]
+            opacity = np.broadcast_to(np.linspace(0.25, 0.9, len(shown))[:, None], shown.shape)
+            self._segments = source, TrailSegments(places[:-1, :, :2][shown], places[1:, :, :2][shown], opacity[shown])
+        return self._segments[1]
+
+    def drawn(self, positions: Array, quaternions: Array, paused: bool) -> Poses:
         """The poses to draw, in place of the true ones."""
-        plate = self.plate(lab) if self.strobe or self.exaggeration != 1 else None
+        plate = self.plate() if self.strobe or self.exaggeration != 1 else None
         if plate is None:
             return positions, quaternions
         flashes = [flash for flash in self._flashes if len(flash[1]) == len(positions)]
-        time = lab.sim.time
-        if self.strobe and flashes and not lab.playback.paused:
+        time = self.sim.time
+        if self.strobe and flashes and not paused:
             time, states = flashes[-1]
             positions, quaternions = states["position"], states["quaternion"]
         if self.exaggeration == 1:
             return positions, quaternions
         places = on_plate(plate, positions, quaternions)
-        rest, gain = lab.scene.bodies[plate.body], self.exaggeration
+        rest, gain = self._viewport.scene.bodies[plate.body], self.exaggeration
         axes = unrotate(rest.quaternion, np.array(plate.axes))
         over = (places - unrotate(rest.quaternion, plate.middle)) @ axes.T
-        riding = lab.bounds.free & (abs(over[:, :2]) <= plate.reach).all(axis=1) & (over[:, 2] > -1e-3)
+        riding = self._viewport.bounds.free & (abs(over[:, :2]) <= plate.reach).all(axis=1) & (over[:, 2] > -1e-3)
         if len(flashes) == 2 and flashes[0][0] < flashes[1][0]:  # a part's slip is magnified too, but not its drift
             (early, before), (late, after) = ((t, on_plate(plate, s["position"], s["quaternion"])) for t, s in flashes)
             slip = places - (after + (after - before) * (time - late) / (late - early))

@@ -6,7 +6,6 @@ import moderngl
 from imgui_bundle import ImVec2, imgui, implot
 
 from ..lab.lab import Lab
-from ..overlays import sketch_overlays
 from ..renderer.imgui_pass import ImGuiPass
 from ..renderer.programs import Programs
 from ..renderer.quality import Quality
@@ -52,21 +51,19 @@ class Canvas:
         io = imgui.get_io()
         io.display_size, io.display_framebuffer_scale = ImVec2(size[0] / scale, size[1] / scale), ImVec2(scale, scale)
         io.delta_time = max(seconds, 1e-5)
-        if lab.theme is not self._theme:
-            self._theme = lab.theme
-            apply_theme(lab.theme)
+        if lab.options.theme is not self._theme:
+            self._theme = lab.options.theme
+            apply_theme(lab.options.theme)
         imgui.new_frame()
         left, top, width, height = interface(lab) if interface else (0, 0, size[0] / scale, size[1] / scale)
-        camera = lab.camera((width, height))
         target.use()
         target.viewport = target.scissor = 0, 0, *size
-        target.clear(*lab.theme.panel)
+        target.clear(*lab.options.theme.panel)
         area = round(left * scale), size[1] - round((top + height) * scale), round(width * scale), round(height * scale)
-        with lab.posing():
-            sketch = sketch_overlays(lab, camera)
-            Annotations(lab, camera, (left, top)).draw(sketch)
-            imgui.render()
-            self.renderer.draw(lab, camera, sketch, target, area, *qualities)
+        view, sketch = lab.frame((width, height))
+        Annotations(view.theme, view.camera, (left, top)).draw(sketch, lab.message(), lab.runner.progress)
+        imgui.render()
+        self.renderer.draw(view, sketch, target, area, *qualities)
         self.imgui_pass.draw(imgui.get_draw_data(), target, size)
         self._context.gc()
 

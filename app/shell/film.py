@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from ...sim.base.errors import SimulationError
 from ..lab.lab import Lab
 from ..lessons.player import Player
-from ..shaker.view import ShakerView
 
 _GLANCE, _WORDS_A_SECOND, _ROW = 2.0, 3.0, 2.0  # how long a video stays where the class would wait for the key
 
@@ -15,22 +14,22 @@ _GLANCE, _WORDS_A_SECOND, _ROW = 2.0, 3.0, 2.0  # how long a video stays where t
 def scene_frames(lab: Lab, count: int, rate: int) -> Iterator[float]:
     """Yields the share done, with the lab at each frame's time. As in `pcmlab run`, `restart_when` has no say."""
     for frame in range(count):
-        lab.sim.run(max(0.0, frame * lab.playback.speed / rate - lab.sim.time))
-        lab.move_camera(1 / rate if frame else 0)
-        lab.part(ShakerView).follow(lab, wait=True)
+        lab.sim.run(max(0.0, frame * lab.runner.playback.speed / rate - lab.sim.time))
+        lab.viewport.move_camera(1 / rate if frame else 0)
+        lab.shaker.update(wait=True)
         yield frame / count
 
 
 def lesson_frames(player: Player, rate: int) -> Iterator[float]:
     """Yields the share done. It presses the key itself, once there has been time to read."""
     lab, place, waited = player.lab, None, 0
-    lab.playback.budget = 1e9
+    lab.runner.playback.budget = 1e9
     while True:
-        while lab.progress is not None:  # a step has opened another scene
+        while not lab.runner.ready:  # a step has opened another scene
             time.sleep(0.01)
-        if lab.fault:
-            raise SimulationError(lab.fault)
-        lab.part(ShakerView).follow(lab, wait=True)
+        if lab.runner.fault:
+            raise SimulationError(lab.runner.fault)
+        lab.shaker.update(wait=True)
         yield player.index / len(player.lesson.steps)
         waited = waited + 1 if place == (player.index, player.phase) else 1
         place = player.index, player.phase

@@ -5,6 +5,7 @@ from functools import partial
 from ..export.capture import read_frame
 from ..export.video import Frame
 from ..lab.lab import Lab
+from ..lessons.player import playing
 from ..renderer.quality import BEST
 from ..ui import stage
 from ..view.display import picture_scale
@@ -32,10 +33,11 @@ class OffscreenCanvas:
         self._context.release()
 
     def frame(self, lab: Lab) -> Frame:
-        scale = picture_scale(self.size, lab.presenting)
+        scale = picture_scale(self.size, lab.options.presenting)
         whole = 0.0, 0.0, self.size[0] / scale, self.size[1] / scale
         with self._context:
             staged = partial(stage.draw, area=whole)
-            for _ in range(2 if lab.lesson and lab.lesson.step.plots else 1):  # a plot fits its axes a frame late
+            player = playing(lab)
+            for _ in range(2 if player and player.step.plots else 1):  # a plot fits its axes a frame late
                 self._canvas.draw(lab, self._target, self.size, scale, (BEST, BEST), interface=staged)
             return read_frame(self._target, self.size)

@@ -7,6 +7,9 @@ from ...sim.base.user_dirs import config_folder
 from ..documents.autosave import Autosave
 from ..documents.settings import Settings
 from ..lab.lab import Lab
+from ..lab.opening import offer_recovery
+from ..lessons.opening import open_file
+from ..lessons.player import playing
 from ..renderer.quality import BEST, LEVELS, AutomaticQuality
 from ..view.display import Screen
 from ..view.theme import THEMES
@@ -26,23 +29,29 @@ class Window:
     def __init__(self, lab: Lab) -> None:
         self.lab = lab
         self._settings = settings = Settings.read(config_folder())
-        lab.theme_name = settings.theme if settings.theme in THEMES else lab.theme_name
-        lab.quality = next((level.name for level in LEVELS if level.name == settings.quality), lab.quality)
-        lab.panels, lab.history.memory = settings.panels | lab.panels, settings.history_megabytes * 1_000_000
+        lab.options.theme_name = settings.theme if settings.theme in THEMES else lab.options.theme_name
+        lab.options.quality = next(
+            (level.name for level in LEVELS if level.name == settings.quality), lab.options.quality
+        )
+        lab.panels.chosen = settings.panels | lab.panels.chosen
+        lab.runner.history.memory = settings.history_megabytes * 1_000_000
         if settings.trouble:
-            lab.say(settings.trouble, "warning")
+            lab.notices.say(settings.trouble, "warning")
         self.native, self._context = open_window(*(settings.window or SIZE))
-        self._context.screen.clear(*lab.theme.panel)
+        self._context.screen.clear(*lab.options.theme.panel)
         self.native.flip()
+        from ..ui import file_chooser
         from ..ui.input_bridge import InputBridge
         from ..ui.layout import draw_interface, load_layout
         from .canvas import Canvas  # these need ImGui and a display, so the window is on the screen before them
 
         self._screen = Screen(self.native, enlarge=not settings.window)
+        file_chooser.load_library()
         self.canvas, self._interface = Canvas(self._context), draw_interface
         load_layout(settings)
-        self._recovery = Autosave(config_folder())
-        lab.document.attach(settings, self._recovery)
+        self._autosave = Autosave(config_folder())
+        lab.document.attach(settings, self._autosave)
+        offer_recovery(lab)
         self._input = InputBridge(self.native)
         self.native.push_handlers(self._input)
         self.native.push_handlers(on_close=self._ask_to_close, on_file_drop=self._open_dropped)
@@ -51,16 +60,19 @@ class Window:
 
     def run(self) -> None:
         """Returns when the user closes the window."""
+        from ..ui import file_chooser
+
         try:
-            self.lab.progress = 0.0, ""
+            self.lab.runner.progress = 0.0, ""
             self._draw(_FRAME)  # before any compiler competes for the cores
-            self.lab.prepare_in_background()
+            self.lab.runner.prepare_in_background()
             while not self.lab.closing:
                 self.turn()
         finally:
             self.lab.capture.close()
             self._remember()
-            self.lab.history.close()
+            self.lab.runner.history.close()
+            file_chooser.close()
             self.canvas.close()
             self.native.close()
 
@@ -70,12 +82,16 @@ class Window:
 
         lab, settings = self.lab, self._settings
         if lab.closing:
-            self._recovery.forget()
+            self._autosave.forget()
         else:
-            lab.document.keep_for_recovery()
-        self._recovery.close()
-        settings.theme, settings.quality, settings.window = lab.theme_name, lab.quality, [*self._screen.windowed_size]
-        keep_layout(lab, settings)
+            lab.document.write_draft()
+        self._autosave.close()
+        settings.theme, settings.quality, settings.window = (
+            lab.options.theme_name,
+            lab.options.quality,
+            [*self._screen.windowed_size],
+        )
+        keep_layout(lab.panels, settings)
         settings.write()
 
     def turn(self) -> None:
@@ -84,45 +100,52 @@ class Window:
         seconds, self._last_turn = min(began - self._last_turn, _LONGEST), began
         self.native.dispatch_events()
         lab.update(seconds)
-        changing = not lab.playback.paused or lab.progress is not None or self.canvas.renderer.still_frames == 0
-        changing |= lab.capture.wants_video or bool(lab.lesson and not lab.lesson.waits_for_key)
+        changing = not lab.runner.playback.paused or not lab.runner.ready or self.canvas.renderer.still_frames == 0
+        changing |= lab.capture.wants_video or bool((player := playing(lab)) and not player.waits_for_key)
         if changing or lab.timeline.goal is not None or self._input.touched or self._input.holding:
             self._input.touched, self._busy_until = False, began + _LINGER
         if began < self._busy_until or began - self._last_frame > _HEARTBEAT:
             self._draw(seconds, min(time.perf_counter() - began, _UPDATING))
             self._last_frame = began
-        pace = _COMPILING_FRAME if lab.progress and lab.progress[1] else _FRAME if began < self._busy_until else _NAP
+        pace = (
+            _COMPILING_FRAME
+            if lab.runner.progress and lab.runner.progress[1]
+            else _FRAME
+            if began < self._busy_until
+            else _NAP
+        )
         time.sleep(max(0.0, began + pace - time.perf_counter()))
 
     def _draw(self, seconds: float, spent: float = 0.0) -> None:
-        self._screen.fill(self.lab.presenting)
+        self._screen.fill(self.lab.options.presenting)
         lab, size, began = self.lab, self.native.get_framebuffer_size(), time.perf_counter()
         if min(size) < 1:
             return
-        caption = f"{lab.scene.title or lab.sim.project.scene_file.stem}{' *' if lab.document.unsaved else ''} - pcmlab"
+        title = lab.runner.scene.title or lab.sim.project.scene_file.stem
+        caption = f"{title}{' *' if lab.document.unsaved else ''} - pcmlab"
         if (caption := printable(caption)) != self.native.caption:
             self.native.set_caption(caption)
-        chosen = next((level for level in LEVELS if level.name == lab.quality), None)
+        chosen = next((level for level in LEVELS if level.name == lab.options.quality), None)
         moving = chosen or self.automatic.quality
         if lab.capture.wants_picture:
             chosen = moving = BEST
         still = chosen or (
-            BEST if lab.playback.paused or (lab.progress and lab.progress[1]) else moving
+            BEST if lab.runner.playback.paused or (lab.runner.progress and lab.runner.progress[1]) else moving
         )  # no hiccups in slow motion
-        scale = self._screen.scale(lab.presenting) * lab.text_zoom
+        scale = self._screen.scale(lab.options.presenting) * lab.options.text_zoom
         self.canvas.draw(lab, self._context.screen, size, scale, (moving, still), seconds, self._interface)
-        lab.capture.serve(lab, self._context.screen, size, began)
+        lab.capture.serve(lab.sim.project.scene_file.stem, self._context.screen, size, began)
         self.native.flip()
-        if not chosen and lab.progress is None and self.canvas.renderer.still_frames == 0:
+        if not chosen and lab.runner.ready and self.canvas.renderer.still_frames == 0:
             self.automatic.record(spent + time.perf_counter() - began)
 
     def _ask_to_close(self) -> bool:
-        self.lab.document.quit()
+        self.lab.quit()
         self._input.touched = True
         return True  # handled, so that pyglet leaves the window open until the loop ends
 
     def _open_dropped(self, x: int, y: int, paths: list[str]) -> None:
         """Of several files, the scene is the one to open."""
-        if paths and not self.lab.document.dialogs:
-            self.lab.document.open(max(paths, key=lambda path: path.lower().endswith(".toml")))
+        if paths and not self.lab.dialogs.waiting:
+            open_file(self.lab, max(paths, key=lambda path: path.lower().endswith(".toml")))
         self._input.touched = True

@@ -4,12 +4,11 @@ import math
 
 from imgui_bundle import imgui
 
-from ...sim.base.text import printable
 from ...sim.scene.description import Color
-from ..lab.lab import Lab
 from ..overlays.sketch import Gauge, Sketch
 from ..view.camera import Camera
-from ..view.theme import faded
+from ..view.notices import Notice
+from ..view.theme import Theme, faded
 from .style import FONT_SIZE, bold_font, packed
 
 _EDGE, _PAD = 12, 8  # pixels round a card, and inside it
@@ -20,13 +19,13 @@ _TITLE_SIZE, _TEXT_WIDTH = 20.0, 330
 class Annotations:
     """Draws once, for one frame. Coordinates count from the view's top left corner."""
 
-    def __init__(self, lab: Lab, camera: Camera, corner: tuple[float, float]) -> None:
-        self._lab, self._theme, self._camera, self._corner = lab, lab.theme, camera, corner
+    def __init__(self, theme: Theme, camera: Camera, corner: tuple[float, float]) -> None:
+        self._theme, self._camera, self._corner = theme, camera, corner
         self._list = imgui.get_background_draw_list()
         self._taken: list[tuple[float, float, float, float]] = []
         self._legend_corner = 0.0, camera.size[1]  # its top right
 
-    def draw(self, sketch: Sketch) -> None:
+    def draw(self, sketch: Sketch, notice: Notice | None, progress: tuple[float, str] | None) -> None:
         self._list.push_clip_rect(self._at(0, 0), self._at(*self._camera.size))
         self._title(sketch)
         self._legend(sketch)
@@ -36,8 +35,10 @@ class Annotations:
             x, y = self._camera.project(label.point).tolist()
             if math.isfinite(x):
                 self._tag(x, y - 18, 0.5, label.text, label.color or self._theme.text)
-        self._notice()
-        self._progress()
+        if notice:
+            self._notice(notice)
+        if progress and progress[1]:  # it has a label only while it compiles
+            self._progress(*progress)
         self._list.pop_clip_rect()
 
     def _at(self, x: float, y: float) -> tuple[float, float]:
@@ -117,17 +118,9 @@ class Annotations:
                     self._list.add_circle_filled(self._at(left + 6, y), 4 + extra, color)
             self._write(left + column, y - FONT_SIZE / 2, entry.text, self._theme.text)
 
-    def _notice(self) -> None:
-        lab, theme = self._lab, self._theme
-        if lab.fault:
-            words, color = f"The run has stopped. {printable(lab.fault)}", theme.error
-        elif lab.notice:
-            words = lab.notice.text
-            color = {"info": theme.text, "warning": theme.warning, "error": theme.error}[lab.notice.level]
-        elif lab.document.reloader.broken:
-            words, color = f"{lab.document.reloader.broken}\nThe last good version runs on.", theme.error
-        else:
-            return
+    def _notice(self, notice: Notice) -> None:
+        theme, words = self._theme, notice.text
+        color = {"info": theme.text, "warning": theme.warning, "error": theme.error}[notice.level]
         width, height = self._camera.size
         size = imgui.calc_text_size(words, wrap_width=0.62 * width)
         x, y = (width - size.x) / 2, height - size.y - _EDGE - _PAD
@@ -136,11 +129,7 @@ class Annotations:
         self._card(x - 1.5 * _PAD, y - _PAD, size.x + 3 * _PAD, size.y + 2 * _PAD, 0.95)
         self._write(x, y, words, color, 0.62 * width)
 
-    def _progress(self) -> None:
-        progress = self._lab.progress
-        if progress is None or not progress[1]:
-            return
-        done, label = progress
+    def _progress(self, done: float, label: str) -> None:
         width = 380
         x, y = (self._camera.size[0] - width) / 2, 0.72 * self._camera.size[1]
         self._card(x - 16, y - 14, width + 32, 86, 0.95)

@@ -5,10 +5,13 @@ from functools import cache
 import numpy as np
 from imgui_bundle import imgui
 
-from ..lab.keymap import KEYS, TRAVEL
+from ..documents.dialogs import Dialogs
 from ..lab.lab import Lab
+from ..lab.mouse_spring import MouseSpring
 from ..view.camera import Camera, view_axes
-from ..view.picking import Hit, pick
+from ..view.picking import Hit
+from ..view.viewport import Viewport
+from .keymap import KEYS, TRAVEL
 
 _ORBIT = 0.35  # degrees a pixel
 _ZOOM = 0.88  # of the distance, for one notch of the wheel
@@ -27,7 +30,7 @@ def _chord(chord: str) -> tuple[imgui.Key, int]:
 
 def obey_keys(lab: Lab) -> None:
     io = imgui.get_io()
-    if io.want_text_input or lab.document.dialogs:
+    if io.want_text_input or lab.dialogs.waiting:
         return
     for key in KEYS:
         code, modifiers = _chord(key.chord)
@@ -35,7 +38,7 @@ def obey_keys(lab: Lab) -> None:
             key.action(lab)
 
 
-def steer(lab: Lab, camera: Camera) -> None:
+def steer(viewport: Viewport, spring: MouseSpring, dialogs: Dialogs, camera: Camera) -> None:
     """Call it inside the window that lies over the view. ImGui then keeps from it whatever belongs to a panel."""
     io, corner = imgui.get_io(), imgui.get_window_pos()
     buttons = imgui.ButtonFlags_
@@ -44,42 +47,42 @@ def steer(lab: Lab, camera: Camera) -> None:
     hovered = imgui.is_item_hovered()
 
     def under_mouse() -> Hit | None:
-        return pick(lab.scene, lab.bounds, *lab.poses(), camera, io.mouse_pos.x - corner.x, io.mouse_pos.y - corner.y)
+        return viewport.pick(camera, io.mouse_pos.x - corner.x, io.mouse_pos.y - corner.y)
 
     if imgui.is_item_activated() and imgui.is_mouse_down(0) and io.key_ctrl and (hit := under_mouse()):
-        lab.hand.grab(hit, camera)
-    if lab.hand.holding:
+        spring.grab(hit, camera)
+    if spring.holding:
         if imgui.is_item_active():
-            lab.hand.move(camera, io.mouse_pos.x - corner.x, io.mouse_pos.y - corner.y)
+            spring.move(camera, io.mouse_pos.x - corner.x, io.mouse_pos.y - corner.y)
         else:
-            lab.hand.let_go()
+            spring.let_go()
     elif imgui.is_item_active() and not imgui.is_item_activated():
         dx, dy = io.mouse_delta.x, io.mouse_delta.y
         if imgui.is_mouse_down(0) and not io.key_shift:
             if imgui.is_mouse_dragging(0, _CLICK):
-                lab.boom.orbit(-_ORBIT * dx, _ORBIT * dy)
+                viewport.boom.orbit(-_ORBIT * dx, _ORBIT * dy)
         elif dx or dy:
-            lab.travel((dy * camera.axes[1] - dx * camera.axes[0]) * camera.metres_per_pixel)
+            viewport.travel((dy * camera.axes[1] - dx * camera.axes[0]) * camera.metres_per_pixel)
     if imgui.is_item_deactivated() and imgui.is_mouse_released(0) and not any(imgui.get_mouse_drag_delta(0, _CLICK)):
         hit = under_mouse()
-        lab.selected = hit.body if hit else None
+        viewport.selected = hit.body if hit else None
     if hovered and imgui.is_mouse_double_clicked(0) and (hit := under_mouse()):
-        lab.selected = hit.body
-        lab.grab_selected("move")
+        viewport.selected = hit.body
+        viewport.grab_selected("move")
     if hovered and io.mouse_wheel:
-        lab.boom.zoom(_ZOOM**io.mouse_wheel)
+        viewport.boom.zoom(_ZOOM**io.mouse_wheel)
     over_panel = imgui.is_window_hovered(imgui.HoveredFlags_.any_window.value) and not hovered
-    if not (over_panel or io.want_text_input or io.key_ctrl or lab.document.dialogs):
-        _travel(lab, min(io.delta_time, 0.1))
+    if not (over_panel or io.want_text_input or io.key_ctrl or dialogs.waiting):
+        _travel(viewport, min(io.delta_time, 0.1))
 
 
-def _travel(lab: Lab, seconds: float) -> None:
+def _travel(viewport: Viewport, seconds: float) -> None:
     def down(key: str) -> int:
         return int(imgui.is_key_down(_chord(key)[0]))
 
     held = [np.multiply(move.motion, sign) for move in TRAVEL if (sign := down(move.plus) - down(move.minus))]
     if held:
-        navigator, (right, forward, up, turn) = lab.navigator, np.sum(held, axis=0)
-        direction = np.array([right, up, forward]) @ view_axes(navigator.heading + lab.boom.yaw, 0)
+        navigator, (right, forward, up, turn) = viewport.navigator, np.sum(held, axis=0)
+        direction = np.array([right, up, forward]) @ view_axes(navigator.heading + viewport.boom.yaw, 0)
         direction /= max(1.0, float(np.linalg.norm(direction)))
-        lab.travel(direction * navigator.speed * seconds, float(turn) * navigator.rot_speed * seconds)
+        viewport.travel(direction * navigator.speed * seconds, float(turn) * navigator.rot_speed * seconds)

@@ -4,16 +4,19 @@ from imgui_bundle import imgui
 
 from ..documents.settings import Settings
 from ..lab.lab import Lab
-from . import dialogs, stage, timeline_bar, top_bar
+from ..lab.panel_states import PanelStates
+from . import stage, timeline_bar, top_bar
 from .controls import obey_keys, steer
+from .dialogs import draw_dialogs
 from .panels.table import PANELS, is_open
+from .timeline_bar import TimeScale
 
 Area = tuple[float, float, float, float]  # left, top, width, height
 
 _RIGHT, _LEFT, _BOTTOM, _LOWER_RIGHT = 356, 250, 240, 216  # pixels
 
 
-class _Memory:
+class _DockState:
     def __init__(self) -> None:
         self.frames = 0  # since the scene opened
         self.docked: set[str] = set()  # panels in the main window's docks
@@ -21,24 +24,26 @@ class _Memory:
 
 def draw_interface(lab: Lab) -> Area:
     """Builds one frame of the panels and obeys the user. Returns the view's area."""
-    lab.dragging = imgui.is_mouse_down(0)
+    lab.editor.set_dragging(imgui.is_mouse_down(0))
     obey_keys(lab)
-    if not lab.presenting:
+    if not lab.options.presenting:
         top_bar.draw(lab)
-        timeline_bar.draw(lab)
+        timeline_bar.draw(lab.editor, lab.runner, lab.timeline, lab.state(TimeScale), lab.panels, lab.options.theme)
     space = imgui.get_id("docks")
-    if not (lab.presenting or imgui.internal.dock_builder_get_node(space)):
+    if not (lab.options.presenting or imgui.internal.dock_builder_get_node(space)):
         _build_docks(space)
     flags = imgui.DockNodeFlags_.passthru_central_node | imgui.DockNodeFlags_.no_docking_over_central_node
     imgui.push_style_color(imgui.Col_.window_bg, 0)
-    if not lab.presenting:
+    if not lab.options.presenting:
         imgui.dock_space_over_viewport(space, None, flags)
     elif imgui.internal.dock_builder_get_node(space):
         imgui.dock_space(space, (0, 0), imgui.DockNodeFlags_.keep_alive_only.value)
     imgui.pop_style_color()
     _panels(lab, space)
 
-    middle = imgui.get_main_viewport() if lab.presenting else imgui.internal.dock_builder_get_central_node(space)
+    middle = (
+        imgui.get_main_viewport() if lab.options.presenting else imgui.internal.dock_builder_get_central_node(space)
+    )
     area = middle.pos.x, middle.pos.y, max(middle.size.x, 1), max(middle.size.y, 1)
     area = stage.draw(lab, area)
     imgui.set_next_window_pos(area[:2])
@@ -50,9 +55,9 @@ def draw_interface(lab: Lab) -> Area:
         "##view", None, bare | no.no_bring_to_front_on_focus | no.no_focus_on_appearing | no.no_scroll_with_mouse
     )
     imgui.pop_style_var()
-    steer(lab, lab.camera(area[2:]))
+    steer(lab.viewport, lab.spring, lab.dialogs, lab.viewport.camera(area[2:]))
     imgui.end()
-    dialogs.draw(lab)
+    draw_dialogs(lab.dialogs, lab.notices, lab.runner.ready)
     return area
 
 
@@ -66,42 +71,44 @@ def load_layout(settings: Settings) -> None:
         imgui.load_ini_settings_from_memory(layout)
 
 
-def keep_layout(lab: Lab, settings: Settings) -> None:
+def keep_layout(panels: PanelStates, settings: Settings) -> None:
     settings.keep_layout(imgui.save_ini_settings_to_memory(), _panel_table())
     docked = [panel.title for panel in PANELS if panel.dock != "floating"]
-    settings.panels = {title: shown for title, shown in lab.panels.items() if title in docked}
+    settings.panels = {title: shown for title, shown in panels.chosen.items() if title in docked}
 
 
 def _panels(lab: Lab, space: int) -> None:
-    memory = lab.part(_Memory)
-    memory.frames += not lab.presenting
-    raised, lab.raised = lab.raised, None
+    docking = lab.state(_DockState)
+    docking.frames += not lab.options.presenting
+    raised, lab.panels.raised = lab.panels.raised, None
     for panel in PANELS:
         if not is_open(lab, panel):
-            lab.in_view.discard(panel.title)
+            lab.panels.in_view.discard(panel.title)
             continue
         flags = imgui.WindowFlags_.no_collapse.value
         if panel.dock == "floating":
             imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), imgui.Cond_.appearing, (0.5, 0.5))
             flags |= imgui.WindowFlags_.always_auto_resize.value | imgui.WindowFlags_.no_docking.value
-        if panel.title == raised or (memory.frames == 2 and panel.in_front(lab)):  # by then every tab exists
+        if panel.title == raised or (docking.frames == 2 and panel.in_front(lab)):  # by then every tab exists
             imgui.set_next_window_focus()
-        if panel.title in memory.docked:  # the frame was cleared to the panels' colour, and filling is dear in software
+        if (
+            panel.title in docking.docked
+        ):  # the frame was cleared to the panels' colour, and filling is dear in software
             flags |= imgui.WindowFlags_.no_background.value
         visible, still_open = imgui.begin(panel.title, True, flags)
         docked = (
             imgui.is_window_docked()
             and imgui.internal.dock_node_get_root_node(imgui.internal.get_window_dock_node()).id_ == space
         )
-        (memory.docked.add if docked else memory.docked.discard)(panel.title)
-        (lab.in_view.add if visible else lab.in_view.discard)(panel.title)
+        (docking.docked.add if docked else docking.docked.discard)(panel.title)
+        (lab.panels.in_view.add if visible else lab.panels.in_view.discard)(panel.title)
         if visible:
-            imgui.begin_disabled(lab.progress is not None)
+            imgui.begin_disabled(not lab.runner.ready)
             panel.draw(lab)
             imgui.end_disabled()
         imgui.end()
         if not still_open:
-            lab.panels[panel.title] = False
+            lab.panels.chosen[panel.title] = False
 
 
 def _build_docks(space: int) -> None:

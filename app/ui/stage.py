@@ -5,16 +5,25 @@ from dataclasses import replace
 
 from imgui_bundle import ImVec4, imgui
 
+from ...sim import Simulation
 from ...sim.project.tunables import Tunable
+from ..lab.editor import Editor
 from ..lab.lab import Lab
+from ..lab.playback import Playback
 from ..lab.plots import Plot, Plots
+from ..lab.runner import Runner
+from ..lab.timeline import Timeline
 from ..lessons.description import LIMIT_CURVE, Slider
-from ..lessons.player import Player, Row
-from ..view.theme import faded
+from ..lessons.player import Player, Row, playing
+from ..view.options import ViewOptions
+from ..view.theme import Theme, faded
+from ..view.viewport import Viewport
 from .panels import limit_curve
+from .panels.limit_curve import WatchedContact
 from .panels.plots import draw_plot
 from .style import FONT_SIZE, bold_font, packed
-from .widgets import Tunables, literal, text, tooltip, tunable_slider
+from .tunables import tunable_slider
+from .widgets import literal, text, tooltip
 
 Area = tuple[float, float, float, float]  # left, top, width, height
 
@@ -30,16 +39,25 @@ _BEHIND = _BARE | imgui.WindowFlags_.no_background | imgui.WindowFlags_.no_bring
 
 def draw(lab: Lab, area: Area) -> Area:
     """Takes what it needs of `area`, and returns the rest for the view."""
-    if not (lab.lesson or lab.presenting):
+    if not (lab.lesson or lab.options.presenting):
         return area
     left, top, width, height = area
-    height = max(1.0, height - _caption_bar(lab, area))
-    if player := lab.lesson:
+    player = playing(lab)
+    height = max(1.0, height - _caption_bar(lab.editor, lab.runner, lab.options, player, area))
+    if player:
         if player.step.plots:
             width -= round(_PLOTS * width)
-            _plots(lab, player, (left + width, top, area[2] - width, height))
+            _plots(
+                lab.timeline,
+                lab.viewport,
+                lab.plots,
+                lab.state(WatchedContact),
+                lab.options.theme,
+                player,
+                (left + width, top, area[2] - width, height),
+            )
         if rows := player.rows:
-            _results(lab, player, rows, (left + 12, top + 12))
+            _results(lab.options.theme, player, rows, (left + 12, top + 12))
     return left, top, width, height
 
 
@@ -51,11 +69,11 @@ def _begin(name: str, area: Area) -> None:
     imgui.pop_style_var()
 
 
-def _caption_bar(lab: Lab, area: Area) -> float:
+def _caption_bar(editor: Editor, runner: Runner, options: ViewOptions, player: Player | None, area: Area) -> float:
     """Returns its height, which fits the lesson's fullest step so that the view does not jump between steps."""
     left, top, width, height = area
-    player, sliders = lab.lesson, _offered(lab)
-    pages = [([lab.scene.description], len(sliders))]
+    sliders = _offered(editor, player)
+    pages = [([editor.scene.description], len(sliders))]
     if player:
         pages = [
             (words, len(step.sliders))
@@ -80,14 +98,14 @@ def _caption_bar(lab: Lab, area: Area) -> float:
     while (tall := needed(size)) > _TALLEST * height and size > 10:
         size -= 2
     _begin("##caption", (left, top + height - tall, width, tall))
-    _heading(lab, player, width)
+    _heading(editor.sim, runner.playback, options, player, width)
     start = imgui.get_cursor_pos_y()
     imgui.push_font(None, size)
     imgui.push_text_wrap_pos(_PAD + wrap(len(sliders)))
     answered = player and player.phase == "showing" and player.step.answer
-    caption = answered or (player.step.caption if player else lab.scene.description)
+    caption = answered or (player.step.caption if player else editor.scene.description)
     question = player.step.predict if player and not answered else ""
-    for words, color in ((caption, lab.theme.text), (question, lab.theme.warning)):
+    for words, color in ((caption, options.theme.text), (question, options.theme.warning)):
         if words:
             imgui.push_style_color(imgui.Col_.text, ImVec4(*color))
             imgui.text_unformatted(words)
@@ -96,14 +114,14 @@ def _caption_bar(lab: Lab, area: Area) -> float:
     imgui.pop_font()
     imgui.set_cursor_pos(((1 - _SLIDERS) * width, start))
     imgui.begin_group()
-    imgui.begin_disabled(lab.progress is not None)
+    imgui.begin_disabled(not runner.ready)
     for tunable in sliders:
         if isinstance(tunable.value, bool):
             if imgui.checkbox(f"{literal(tunable.label)}##{literal(tunable.path)}", tunable.value)[0]:
-                lab.set(tunable.path, not tunable.value)
+                editor.set(tunable.path, not tunable.value)
         else:
             imgui.set_next_item_width(_SLIDERS * width - _PAD)
-            tunable_slider(lab, tunable, f"{literal(tunable.label)}  {_amount(tunable.value, tunable.unit)}")
+            tunable_slider(editor, tunable, f"{literal(tunable.label)}  {_amount(tunable.value, tunable.unit)}")
         tooltip(f"{tunable.doc}\n{tunable.path} {f'({tunable.unit})' if tunable.unit else ''}".strip())
     imgui.end_disabled()
     imgui.end_group()
@@ -111,12 +129,12 @@ def _caption_bar(lab: Lab, area: Area) -> float:
     return tall
 
 
-def _heading(lab: Lab, player: Player | None, width: float) -> None:
-    corner, canvas, theme = imgui.get_window_pos(), imgui.get_window_draw_list(), lab.theme
-    text(player.lesson.title if player else lab.scene.title, theme.accent, bold=True)
-    parts = [f"t = {lab.sim.time:.2f} s"]
-    if lab.playback.paused or lab.playback.speed != 1:
-        parts.append("paused" if lab.playback.paused else f"speed {lab.playback.speed:.3g}×")
+def _heading(sim: Simulation, playback: Playback, options: ViewOptions, player: Player | None, width: float) -> None:
+    corner, canvas, theme = imgui.get_window_pos(), imgui.get_window_draw_list(), options.theme
+    text(player.lesson.title if player else sim.project.scene.title, theme.accent, bold=True)
+    parts = [f"t = {sim.time:.2f} s"]
+    if playback.paused or playback.speed != 1:
+        parts.append("paused" if playback.paused else f"speed {playback.speed:.3g}×")
     if player:
         count = len(player.lesson.steps)
         canvas.push_clip_rect_full_screen()
@@ -126,18 +144,18 @@ def _heading(lab: Lab, player: Player | None, width: float) -> None:
             canvas.add_rect_filled((low, corner.y), (max(high, low + 1), corner.y + 3), packed(color))
         canvas.pop_clip_rect()
         parts.append(f"{player.index + 1} of {count}")
-        if player.waits_for_key and lab.attended:
+        if player.waits_for_key and options.key_hints:
             parts.append("the end (Esc)" if player.at_end else "Page Down")
     words = "   ·   ".join(parts)
     imgui.same_line(max(width - _PAD - imgui.calc_text_size(words).x, imgui.get_item_rect_size().x + 2 * _PAD))
     text(words, theme.muted)
 
 
-def _offered(lab: Lab) -> list[Tunable]:
-    groups = lab.part(Tunables).groups(lab)
+def _offered(editor: Editor, player: Player | None) -> list[Tunable]:
+    groups = editor.tunables()
     tunables = {tunable.path: tunable for group in groups.values() for tunable in group}
-    if lab.lesson:
-        chosen = lab.lesson.step.sliders
+    if player:
+        chosen = player.step.sliders
     else:
         driving = [t for t in tunables.values() if t.group.startswith(("pcm.", "params", "bodies."))]
         driving = [tunable for tunable in driving if math.isfinite(tunable.value)][:_OFFERED]
@@ -158,22 +176,30 @@ def _amount(value: float, unit: str) -> str:
     return f"{math.degrees(value):.3g}°" if unit == "rad" else f"{value:.4g} {unit}"
 
 
-def _plots(lab: Lab, player: Player, area: Area) -> None:
+def _plots(
+    timeline: Timeline,
+    viewport: Viewport,
+    plots: Plots,
+    watched: WatchedContact,
+    theme: Theme,
+    player: Player,
+    area: Area,
+) -> None:
     _begin("##plots", area)
-    plots, room = lab.part(Plots), imgui.get_content_region_avail()
+    room = imgui.get_content_region_avail()
     for index, (chart, subject) in enumerate(player.step.plots):
         imgui.begin_child(index + 1, (room.x, room.y / len(player.step.plots) - _GAP))
         text(chart, bold=True)
         if chart == LIMIT_CURVE:
-            limit_curve.draw(lab)
+            limit_curve.draw(viewport, watched, theme)
         else:
-            draw_plot(lab, plots, Plot(chart, subject), room.x, plots.window(lab))
+            draw_plot(timeline, plots, theme, Plot(chart, subject), room.x, plots.window())
         imgui.end_child()
     imgui.end()
 
 
-def _results(lab: Lab, player: Player, rows: list[Row], corner: tuple[float, float]) -> None:
-    theme, compared = lab.theme, any(row.result.formula for row in rows)
+def _results(theme: Theme, player: Player, rows: list[Row], corner: tuple[float, float]) -> None:
+    compared = any(row.result.formula for row in rows)
     table = [["", "Measured", *["Formula", ""] * compared], *(_cells(row)[: 4 if compared else 2] for row in rows)]
     imgui.push_font(bold_font(), _RESULT_SIZE)
     widths = [max(imgui.calc_text_size(cell).x for cell in column) for column in zip(*table, strict=True)]

@@ -3,10 +3,12 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from ..lab.lab import Lab
-from ..lab.timeline import PAUSES
+from ..lab.editor import Editor
+from ..lab.panel_states import PanelStates
+from ..lab.runner import Runner
+from ..lab.timeline import PAUSES, Timeline
 from ..view.scene_bounds import round_number
-from ..view.theme import PURPLE, faded
+from ..view.theme import PURPLE, Theme, faded
 from .style import packed
 from .widgets import tooltip
 
@@ -15,17 +17,19 @@ _PREVIOUS, _NEXT, _FLAG = "\uf048", "\uf051", "\uf024"  # Font Awesome
 _SNAP = 4  # pixels within which a click lands on an event
 
 
-class _Scale:
+class TimeScale:
     def __init__(self) -> None:
         self.start, self.span = 0.0, 1.0  # s; held still during a drag
 
 
-def draw(lab: Lab) -> None:
+def draw(
+    editor: Editor, runner: Runner, timeline: Timeline, scale: TimeScale, panels: PanelStates, theme: Theme
+) -> None:
     no = imgui.WindowFlags_
     flags = no.no_scrollbar | no.no_scroll_with_mouse | no.no_saved_settings | no.no_nav
     imgui.push_style_var(imgui.StyleVar_.window_padding, (8, 6))
     imgui.push_style_var(imgui.StyleVar_.window_border_size, 0)
-    imgui.push_style_color(imgui.Col_.window_bg, packed(lab.theme.bar))
+    imgui.push_style_color(imgui.Col_.window_bg, packed(theme.bar))
     shown = imgui.internal.begin_viewport_side_bar(
         "##timeline", imgui.get_main_viewport(), imgui.Dir.down, HEIGHT, flags
     )
@@ -33,16 +37,21 @@ def draw(lab: Lab) -> None:
     imgui.pop_style_var(2)
     if shown:
         size = imgui.get_font_size()
-        _event_buttons(lab, size)
-        _track(lab, max(imgui.get_content_region_avail().x - (16.6 if lab.history.earlier else 9.2) * size, 20))
+        _event_buttons(timeline, size)
+        _track(
+            runner,
+            timeline,
+            scale,
+            theme,
+            max(imgui.get_content_region_avail().x - (16.6 if runner.history.earlier else 9.2) * size, 20),
+        )
         imgui.same_line()
-        _earlier_run(lab, size)
-        _plots_button(lab, size)
+        _earlier_run(editor, runner, size)
+        _plots_button(panels, size)
     imgui.end()
 
 
-def _event_buttons(lab: Lab, size: float) -> None:
-    timeline = lab.timeline
+def _event_buttons(timeline: Timeline, size: float) -> None:
     for label, tip, action in (
         (f"{_PREVIOUS}###previous event", "Previous attach or release ([)", timeline.previous_event),
         (f"{_NEXT}###next event", "Next attach or release (])", timeline.next_event),
@@ -71,36 +80,36 @@ def _lit_button(label: str, lit: bool, width: float) -> bool:
     return pressed
 
 
-def _earlier_run(lab: Lab, size: float) -> None:
-    if not lab.history.earlier:
+def _earlier_run(editor: Editor, runner: Runner, size: float) -> None:
+    if not runner.history.earlier:
         return
     if imgui.button("Earlier run", (7 * size, 0)):
         imgui.open_popup("earlier run")
     tooltip("The ghost, and the thin lines in the plots")
     if imgui.begin_popup("earlier run"):
         if imgui.menu_item("Swap with this run", "", False)[0]:
-            lab.swap_runs()
+            editor.swap_runs()
         if imgui.menu_item("Forget it", "", False)[0]:
-            lab.history.earlier = None
+            runner.history.earlier = None
         imgui.end_popup()
     imgui.same_line()
 
 
-def _plots_button(lab: Lab, size: float) -> None:
+def _plots_button(panels: PanelStates, size: float) -> None:
     for title, tip in (("Plots", "Show or hide the plots (P)"), ("Rules", "Edit contact types and rules")):
-        if _lit_button(f"{title}###show {title}", title in lab.in_view, 4.2 * size):
-            lab.toggle_panel(title)
+        if _lit_button(f"{title}###show {title}", title in panels.in_view, 4.2 * size):
+            panels.toggle(title)
         tooltip(tip)
         imgui.same_line()
 
 
-def _track(lab: Lab, width: float) -> None:
-    run, theme, scale, canvas = lab.history.run, lab.theme, lab.part(_Scale), imgui.get_window_draw_list()
+def _track(runner: Runner, timeline: Timeline, scale: TimeScale, theme: Theme, width: float) -> None:
+    run, canvas = runner.history.run, imgui.get_window_draw_list()
     imgui.invisible_button("timeline", (width, imgui.get_frame_height()))
     corner, end, held = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.is_item_active()
     if not held:
-        last = max(run.end_time, lab.history.earlier.run.end_time if lab.history.earlier else 0)
-        scale.start, scale.span = run.start_time, max(last - run.start_time, 2000 * lab.scene.world.step)
+        last = max(run.end_time, runner.history.earlier.run.end_time if runner.history.earlier else 0)
+        scale.start, scale.span = run.start_time, max(last - run.start_time, 2000 * runner.scene.world.step)
     left, top, bottom, pace = corner.x + 4, corner.y, end.y, (width - 8) / scale.span
     middle = (top + bottom) / 2
 
@@ -131,10 +140,10 @@ def _track(lab: Lab, width: float) -> None:
     for kind, color in (("pull", PURPLE), ("edit", theme.text)):
         for x in columns(np.array([flag.time for flag in run.flags if flag.kind == kind])):
             canvas.add_ngon_filled((x, middle), 3.5, packed(color), 4)
-    if lab.timeline.goal is not None:
-        x = x_of(run.time_at(lab.timeline.goal))
+    if timeline.goal is not None:
+        x = x_of(run.time_at(timeline.goal))
         canvas.add_rect_filled((x - 1, top), (x + 1, bottom), packed(theme.muted))
-    x = x_of(lab.sim.time)
+    x = x_of(runner.sim.time)
     canvas.add_rect_filled((x - 2, top), (x + 2, bottom), packed(theme.accent), 2)
     canvas.pop_clip_rect()
 
@@ -143,10 +152,10 @@ def _track(lab: Lab, width: float) -> None:
         time = scale.start + (io.mouse_pos.x - left) / pace
         near = run.trace.events.between(time - _SNAP / pace, time + _SNAP / pace)
         if len(near) == 1 and not imgui.is_mouse_dragging(0, 2):
-            lab.timeline.go_to_event(near[0])
+            timeline.go_to_event(near[0])
         else:
-            lab.timeline.go_to(time)
+            timeline.go_to(time)
     elif imgui.is_item_hovered() and io.mouse_wheel:
-        lab.timeline.nudge(-10 * int(np.sign(io.mouse_wheel)))
+        timeline.nudge(-10 * int(np.sign(io.mouse_wheel)))
     tooltip("Drag to rewind; the wheel moves ten steps. Change a value there and play on to compare.\n"
             "Upper marks are attaches, lower ones releases, and diamonds your edits.")  # fmt: skip

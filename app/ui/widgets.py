@@ -1,16 +1,12 @@
 """Small widgets that the panels share."""
 
-import math
 import re
 from collections.abc import Callable
-from typing import Any
 
 from imgui_bundle import ImVec4, imgui
 
 from ...sim.base.text import PLAIN, printable
-from ...sim.project.tunables import Tunable
 from ...sim.scene.description import Color
-from ..lab.lab import Lab
 from .style import bold_font
 
 LABEL_WIDTH, FIELD_WIDTH = 6.6, 4.4  # in font sizes
@@ -61,70 +57,6 @@ def row_label(words: str, tip: str = "") -> None:
     imgui.set_cursor_pos_x(max(column, imgui.get_cursor_pos_x()))
 
 
-class Tunables:
-    """The project's tunables by group, read again after each edit. Use it through `lab.part`."""
-
-    def __init__(self) -> None:
-        self._project: object = None
-        self._groups: dict[str, list[Tunable]] = {}
-        self._written: dict[str, Any] = {}
-
-    def groups(self, lab: Lab) -> dict[str, list[Tunable]]:
-        if lab.sim.project is not self._project:
-            self._project, self._groups, self._written = lab.sim.project, {}, {}
-            for tunable in lab.sim.project.tunables():
-                self._groups.setdefault(tunable.group, []).append(tunable)
-        return self._groups
-
-    def written(self, lab: Lab, path: str) -> Any:
-        """What `sim.get` gives."""
-        self.groups(lab)
-        if path not in self._written:
-            self._written[path] = lab.sim.get(path)
-        return self._written[path]
-
-
-def tunable_row(lab: Lab, tunable: Tunable) -> None:
-    """A slider and a field for typing, or a checkbox. An angle shows radians on the one and degrees in the other."""
-    if not imgui.is_rect_visible((1, imgui.get_frame_height())):
-        imgui.dummy((1, imgui.get_frame_height()))
-        return
-    unit = f" ({tunable.unit})" if tunable.unit else ""
-    tip = f"{tunable.doc}\n{tunable.path}{unit}".strip()
-    if isinstance(tunable.value, bool):
-        changed, value = imgui.checkbox(f"{literal(tunable.label)}##{literal(tunable.path)}", tunable.value)
-        tooltip(tip)
-        if changed:
-            lab.set(tunable.path, value)
-        return
-    row_label(tunable.label, tip)
-    field = FIELD_WIDTH * imgui.get_font_size()
-    imgui.set_next_item_width(-field - imgui.get_style().item_spacing.x)
-    tunable_slider(lab, tunable)
-    tooltip(tip)
-    imgui.same_line()
-    imgui.set_next_item_width(field)
-    _field(lab, tunable)
-
-
-def tunable_slider(lab: Lab, tunable: Tunable, shown: str = "") -> None:
-    low, high, unset = tunable.low, tunable.high, math.isnan(tunable.value)
-    logarithmic = low > 0 and high >= 100 * low
-    if logarithmic:
-        low, high = math.log10(low), math.log10(high)
-    place = low if unset else math.log10(tunable.value) if logarithmic else min(tunable.value, high)
-    shown = (shown or ("unset" if unset else f"{tunable.value:.4g} {tunable.unit}")).replace("%", "%%")
-    changed, place = slider(literal(tunable.path), place, low, high, shown)
-    if changed:
-        value = 10**place if logarithmic else place
-        if tunable.unit == "rad" and high - low > 1:
-            degrees = min(max(round(math.degrees(value)), math.ceil(math.degrees(low))), math.floor(math.degrees(high)))
-            lab.set(tunable.path, f"{degrees} deg")
-        else:
-            value = min(max(float(f"{value:.3g}"), tunable.low), tunable.high)
-            lab.set(tunable.path, round(value) if tunable.whole else value)
-
-
 def slider(name: str, value: float, low: float, high: float, shown: str) -> tuple[bool, float]:
     """A slider drawn as a bar that fills, with no grip to hide its text."""
     for part in (imgui.Col_.slider_grab, imgui.Col_.slider_grab_active):
@@ -141,15 +73,6 @@ def slider(name: str, value: float, low: float, high: float, shown: str) -> tupl
     draw.add_rect_filled((corner.x + 2, end.y - 2), (x, end.y), imgui.get_color_u32(grip))
     draw.add_triangle_filled((x, end.y - 6), (x + 4, end.y), (x - 4, end.y), imgui.get_color_u32(grip))
     return changed, value
-
-
-def _field(lab: Lab, tunable: Tunable) -> None:
-    angle = tunable.unit == "rad"
-    shown = f"{math.degrees(tunable.value):.4g}°" if angle else f"{tunable.value:.5g}"
-    typed = entry(f"{literal(tunable.path)} typed", "" if math.isnan(tunable.value) else shown)
-    tooltip("Type degrees, or add rad: 60, 1.05 rad, pi/3" if angle else "Type a number or a sum, such as 2*pi*20")
-    if typed is not None:
-        lab.set(tunable.path, typed_angle(typed) if angle else typed)
 
 
 def typed_angle(typed: str) -> str:

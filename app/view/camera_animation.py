@@ -3,13 +3,10 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from ..navigator.grab import NavigatorEvent
+from ...sim.scene.description import Scene
+from ..navigator.grab import GrabNavigator, NavigatorEvent
 from .camera import Boom
-
-if TYPE_CHECKING:
-    from ..lab.lab import Lab
 
 ANIMATION_TIME = 1.2  # s
 
@@ -36,23 +33,22 @@ class BoomAnimation:
 
 
 class ViewpointAnimation:
-    """Use it through `lab.part`."""
+    """Swings the boom to a viewpoint's own distance and pitch, when the navigator is sent to that viewpoint."""
 
     def __init__(self) -> None:
         self._grab: NavigatorEvent | None = None
         self._animation = BoomAnimation(Boom(), {})
 
-    def update(self, lab: "Lab", seconds: float) -> None:
-        navigator = lab.navigator
+    def update(self, navigator: GrabNavigator, boom: Boom, scene: Scene, seconds: float) -> None:
         if navigator.node is None or navigator.mode not in ("move", "teleport"):
             self._grab = None
             return
         grab = next((event for event in reversed(navigator.events) if event.kind == "grab"), self._grab)
         if grab is not self._grab:
             goal: dict[str, float] = {}
-            for viewpoint in lab.scene.viewpoints:
+            for viewpoint in scene.viewpoints:
                 if viewpoint.name == navigator.node:
                     goal |= {"yaw": 0.0, "distance": viewpoint.distance} if viewpoint.distance else {}
                     goal |= {} if viewpoint.pitch is None else {"yaw": 0.0, "pitch": viewpoint.pitch}
-            self._grab, self._animation = grab, BoomAnimation(lab.boom, goal)
-        self._animation.advance(lab.boom, ANIMATION_TIME if navigator.mode == "teleport" else seconds)
+            self._grab, self._animation = grab, BoomAnimation(boom, goal)
+        self._animation.advance(boom, ANIMATION_TIME if navigator.mode == "teleport" else seconds)

@@ -6,7 +6,6 @@ DESIGN_SIZE = 1280, 720  # of the window, in the layout's pixels
 PRESENTING = 4 / 3  # type is this much larger in a presentation
 _SMALLEST = 0.75  # below it, text cannot be read
 _DENSE = 1080  # rows; a screen that reports no scale is taken to be a multiple of this
-ZOOMS = 0.6, 3.0
 
 
 def picture_scale(size: tuple[int, int], presenting: bool) -> float:

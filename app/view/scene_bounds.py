@@ -57,6 +57,7 @@ class SceneBounds:
         self.quaternions = np.array([body.quaternion for body in bodies], float).reshape(-1, 4)
 
         start = self.world_corners(self.positions, self.quaternions)
+        self.bottom = float(start[..., 2].min(initial=math.inf))  # m; the height of the lowest corner
         lowest, highest = np.full((len(bodies), 3), np.inf), np.full((len(bodies), 3), -np.inf)
         np.minimum.at(lowest, self.roots, start.min(axis=1))
         np.maximum.at(highest, self.roots, start.max(axis=1))

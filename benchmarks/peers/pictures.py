@@ -21,8 +21,9 @@ class MujocoPicture:
         os.environ.setdefault("MUJOCO_GL", "egl")
         import mujoco
 
-        camera, squares = lab.camera(size), 0.5 / lab.bounds.cell
-        bodies = "".join(self._body(lab, row) for row in range(len(lab.scene.bodies)))
+        camera, squares = lab.viewport.camera(size), 0.5 / lab.viewport.bounds.cell
+        sun = lab.viewport.sun
+        bodies = "".join(self._body(lab, row) for row in range(len(lab.runner.scene.bodies)))
         model = mujoco.MjModel.from_xml_string(f"""<mujoco>
           <statistic extent="{camera.distance}" center="{text(camera.pivot)}"/>
           <visual>
@@ -36,7 +37,7 @@ class MujocoPicture:
             <material name="floor" texture="floor" texuniform="true" texrepeat="{squares} {squares}"/>
           </asset>
           <worldbody>
-            <light directional="true" pos="{text(camera.pivot + lab.sun * camera.distance)}" dir="{text(-lab.sun)}"/>
+            <light directional="true" pos="{text(camera.pivot + sun * camera.distance)}" dir="{text(-sun)}"/>
             <camera name="eye" fovy="36" pos="{text(camera.eye)}" xyaxes="{text(camera.axes[:2].ravel())}"/>
             {bodies}
           </worldbody></mujoco>""")
@@ -46,7 +47,7 @@ class MujocoPicture:
 
     @staticmethod
     def _body(lab: Lab, row: int) -> str:
-        body, order, inside = lab.scene.bodies[row], int(lab.bounds.free[: row + 1].sum()) - 1, ""
+        body, order, inside = lab.runner.scene.bodies[row], int(lab.viewport.bounds.free[: row + 1].sum()) - 1, ""
         for shape in body.shapes:
             if shape.visible and shape.kind not in ("hull", "mesh"):
                 sizes = {"plane": [0, 0, 1], "box": np.divide(shape.size, 2), "sphere": [shape.radius]}
@@ -55,7 +56,7 @@ class MujocoPicture:
                 look = 'material="floor"' if floor else f'rgba="{text(_color(body, shape, order))}"'
                 pose = f'pos="{text(shape.position)}" quat="{text(shape.quaternion)}"'
                 inside += f'<geom type="{shape.kind}" size="{size}" {pose} {look}/>'
-        position, quaternion = (poses[row] for poses in lab.poses())
+        position, quaternion = (poses[row] for poses in lab.viewport.poses())
         return f'<body pos="{text(position)}" quat="{text(quaternion)}">{inside}</body>'
 
     def frame(self) -> Any:

@@ -17,6 +17,7 @@ from pcmlab.app.cli.lesson import begin
 from pcmlab.app.documents.autosave import Autosave
 from pcmlab.app.documents.settings import Settings
 from pcmlab.app.lab.lab import Lab
+from pcmlab.app.lab.opening import offer_recovery
 from pcmlab.app.lessons.reading import LESSON, read_lesson
 from pcmlab.app.navigator import GrabNavigator
 from pcmlab.app.renderer.quality import LEVELS
@@ -201,7 +202,8 @@ def test_unsaved_edits_are_offered_back_past_a_damaged_file(tmp_path, monkeypatc
     (tmp_path / "recovery" / "damaged.json").write_text('{"version": 1, "scene_')
     lab = Lab(load("topple"))
     lab.document.attach(Settings.read(tmp_path), Autosave(tmp_path))
-    lab.document.answer("Restore them")
+    offer_recovery(lab)
+    lab.dialogs.answer("Restore them")
     assert (lab.sim.body("Ball").mass, lab.sim.get("Claw.Angle")) == (2, 1.25)
 
 

@@ -59,7 +59,7 @@ def real_window(folder, *arguments):
         command = [sys.executable, PROBE, *map(str, arguments)]
         app = stack.enter_context(_process(command, stdin=subprocess.PIPE, env=environment, cwd=folder))
         window = RealWindow(app, environment)
-        window.until("lab.progress is None and imgui.get_frame_count() > 3", patience=600)  # it may have to compile
+        window.until("lab.runner.ready and imgui.get_frame_count() > 3", patience=600)  # it may have to compile
         window.xdotool("windowfocus", window.ask("window.native._window"))  # there is no window manager to do it
         yield window
 
@@ -127,6 +127,14 @@ class RealWindow:
         self.click(field)
         self.key("ctrl+a")
         self.xdotool("type", "--", text)
+        self.key("Return")
+
+    def choose_file(self, name=None):
+        """Answers the file chooser by keyboard: with a name or a path, or else with the name that it suggests."""
+        self.until("lab.dialogs.waiting and imgui.get_io().want_text_input")
+        if name is not None:
+            self.key("ctrl+a")
+            self.xdotool("type", "--", name)
         self.key("Return")
 
     def screenshot(self, file):

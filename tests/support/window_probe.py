@@ -12,7 +12,9 @@ import numpy as np
 from imgui_bundle import imgui
 
 from pcmlab.app.cli import main
+from pcmlab.app.lab.sweep_runner import SweepRunner
 from pcmlab.app.shell.window import Window
+from pcmlab.app.ui.panels.limit_curve import WatchedContact
 
 WIDGETS = """button small_button checkbox radio_button selectable slider_float slider_int drag_float input_text
 input_text_with_hint input_text_multiline begin_combo begin_menu menu_item collapsing_header tree_node tree_node_ex
@@ -53,8 +55,9 @@ def render(original=imgui.render):
 
 def pixel_of(lab, name):
     left, top, right, bottom = places["view"]
-    centre = lab.bounds.world_centres(*lab.poses())[lab.bounds.index[name]]
-    return lab.camera((right - left, bottom - top)).project(centre) + (left, top)
+    bounds = lab.viewport.bounds
+    centre = bounds.world_centres(*lab.viewport.poses())[bounds.index[name]]
+    return lab.viewport.camera((right - left, bottom - top)).project(centre) + (left, top)
 
 
 def turn(window, original=Window.turn):
@@ -63,8 +66,8 @@ def turn(window, original=Window.turn):
         question, lab = sys.stdin.readline(), window.lab
         if not question:  # the test has gone
             sys.exit()
-        names = {"window": window, "lab": lab, "sim": lab.sim, "nav": lab.navigator, "imgui": imgui, "np": np}
-        names |= {"places": places, "pixel_of": pixel_of}
+        names = {"window": window, "lab": lab, "sim": lab.sim, "nav": lab.viewport.navigator, "imgui": imgui, "np": np}
+        names |= {"places": places, "pixel_of": pixel_of, "SweepRunner": SweepRunner, "WatchedContact": WatchedContact}
         try:
             answer = {"value": eval(question, names)}
         except Exception as error:

@@ -5,61 +5,84 @@ from collections.abc import Iterator
 
 from imgui_bundle import imgui
 
-from ...lab.lab import Lab
-from ..widgets import heading, literal, text, tooltip
+from ....sim.pcm.rules import ContactType
+from ...lab.editor import Editor
+from ...lab.event_rows import EventRows
+from ...view.theme import Theme
+from ...view.viewport import Viewport
+from ..tunables import tunable_row
+from ..widgets import LABEL_WIDTH, heading, literal, text, tooltip
 from .limit_curve import WatchedContact
-from .parameter_rows import parameter_rows
 
 _LISTED = 200  # live contacts
 _SHOWN = 5  # rows of them, before the table scrolls
 
 
-def draw(lab: Lab) -> None:
-    _types(lab)
-    _live_contacts(lab)
-    _events(lab)
+def draw(editor: Editor, viewport: Viewport, event_rows: EventRows, watched: WatchedContact, theme: Theme) -> None:
+    _types(editor, theme)
+    _live_contacts(viewport, watched, theme)
+    _events(event_rows, theme)
 
 
-def _types(lab: Lab) -> None:
-    rules = lab.sim.project.rules
+def _types(editor: Editor, theme: Theme) -> None:
+    rules = editor.sim.project.rules
     for index, kind in [*enumerate(rules.types)][1:]:
         text(kind.name, bold=True)
         imgui.same_line()
-        text(kind.model.__name__, lab.theme.accent)
+        text(kind.model.__name__, theme.accent)
         tooltip((kind.model.__doc__ or "").strip().split("\n\n")[0])
         pairs = [f"{_few(rule.left)} on {_few(rule.right)}" for rule in rules.rules if rule.type == index]
         used_by = ", ".join(pairs[:3]) + ("…" if len(pairs) > 3 else "") or "no rule uses it"
         imgui.same_line()
         if imgui.calc_text_size(used_by).x > imgui.get_content_region_avail().x:
             imgui.new_line()
-        text(used_by, lab.theme.muted, wrap=True)
+        text(used_by, theme.muted, wrap=True)
         tooltip("\n".join(pairs))
-        parameter_rows(lab, kind)
+        _parameters(editor, theme, kind)
         imgui.spacing()
     text("DefaultContact", bold=True)
     tooltip("Rigid contact with Coulomb friction. Friction and restitution belong to the surfaces, in the Scene panel.")
     imgui.same_line()
-    text("every other pair" if len(rules.types) > 1 else "every pair", lab.theme.muted)
+    text("every other pair" if len(rules.types) > 1 else "every pair", theme.muted)
+
+
+def _parameters(editor: Editor, theme: Theme, kind: ContactType) -> None:
+    """An optional parameter is set by its slider or its field, and unset by the cross that then appears."""
+    if notice := editor.slowness_of(kind):
+        text("Runs as plain Python, which is slower", theme.warning)
+        tooltip(str(notice))
+    for tunable in editor.tunables().get(f"pcm.{kind.name}", ()):
+        left = imgui.get_cursor_pos_x()
+        tunable_row(editor, tunable)
+        if math.isnan(kind.model.parameters[tunable.label].default) and not math.isnan(tunable.value):
+            imgui.same_line(left + (LABEL_WIDTH - 1.3) * imgui.get_font_size())
+            imgui.push_style_color(imgui.Col_.button, 0)
+            imgui.push_style_var(imgui.StyleVar_.frame_padding, (3, imgui.get_style().frame_padding.y))
+            if imgui.button(f"×##{literal(tunable.path)} unset"):
+                editor.set(tunable.path, None)
+            imgui.pop_style_var()
+            imgui.pop_style_color()
+            tooltip(f"Unset {tunable.label}")
 
 
 def _few(names: frozenset[str]) -> str:
     return min(names) + (f" and {len(names) - 1} more" if len(names) > 1 else "")
 
 
-def _live_contacts(lab: Lab) -> None:
-    count = lab.sim.view.contact_count
+def _live_contacts(viewport: Viewport, watched: WatchedContact, theme: Theme) -> None:
+    count = viewport.sim.view.contact_count
     heading(f"Live contacts ({count})" if count <= _LISTED else f"Live contacts (first {_LISTED} of {count})")
     columns = {"Pair": 0.0, "Type": 5.4, "Angle": 2.4, "Force": 3.8}
     rows = _rows("live", columns, min(count, _LISTED), (_SHOWN + 1) * _row_height())
     contacts = []
     for row in rows:
         if row >= len(contacts):  # only as many as are scrolled into view
-            contacts = lab.sim.view.contacts(row + 2 * _SHOWN)
+            contacts = viewport.sim.view.contacts(row + 2 * _SHOWN)
         contact = contacts[row]
         imgui.table_next_column()
         label = f"{literal(contact.a)} · {literal(contact.b)}##{row}"
-        if imgui.selectable(label, lab.selected == contact.a, imgui.SelectableFlags_.span_all_columns.value)[0]:
-            lab.part(WatchedContact).choose(lab, contact)
+        if imgui.selectable(label, viewport.selected == contact.a, imgui.SelectableFlags_.span_all_columns.value)[0]:
+            watched.choose(viewport, contact)
         tooltip(
             f"{contact.a} on {contact.b}: {contact.contact}, {'holding' if contact.held else 'touching'}\n"
             f"age {contact.age:.3f} s, angle {contact.angle:.3f} rad, overlap {contact.depth * 1e6:.2g} µm"
@@ -67,7 +90,7 @@ def _live_contacts(lab: Lab) -> None:
         imgui.table_next_column()
         text(
             contact.contact.removesuffix("Contact") or contact.contact,
-            lab.theme.good if contact.held else lab.theme.muted,
+            theme.good if contact.held else theme.muted,
         )
         imgui.table_next_column()
         text(
@@ -84,17 +107,17 @@ def _live_contacts(lab: Lab) -> None:
         )
 
 
-def _events(lab: Lab) -> None:
+def _events(event_rows: EventRows, theme: Theme) -> None:
     heading("Events")
-    log = lab.log.rows
+    log = event_rows.rows
     columns = {"Time": 3.7, "Event": 4.0, "Pair": 0.0, "Angle": 2.8}
     for index in _rows("events", columns, len(log), max(imgui.get_content_region_avail().y, 5 * _row_height())):
         row = log[-1 - index]
         event = row.event
         imgui.table_next_column()
-        text(f"{row.began:.3f}", lab.theme.muted)
+        text(f"{row.began:.3f}", theme.muted)
         imgui.table_next_column()
-        text(event.kind, lab.theme.good if event.kind == "attach" else lab.theme.warning)
+        text(event.kind, theme.good if event.kind == "attach" else theme.warning)
         imgui.table_next_column()
         text((f"{row.count}× " if row.count > 1 else "") + f"{event.a} · {event.b}")
         folded = f"\nthe last of {row.count} events since {row.began:.3f} s" if row.count > 1 else ""

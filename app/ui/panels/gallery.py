@@ -2,6 +2,7 @@
 
 import subprocess
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,16 +10,17 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from ....sim.scene.bundled import bundled_scenes
-from ...lab.lab import Lab
-from ...lab.presenting import open_lesson
+from ...export import thumbnail_cache
+from ...lab.panel_states import PanelStates
 from ...lessons.bundled import bundled_lessons, find_scene_beside
 from ...renderer.imgui_pass import Picture
-from ...shell import thumbnails
+from ...view.options import ViewOptions
+from ...view.theme import Theme
 from ..style import bold_font, packed
 from ..widgets import heading, tooltip
 
 _WIDTH, _COLUMNS, _PAD = 224, 5, 6  # pixels, and the most cards in a row
-_HEIGHT = _WIDTH * thumbnails.SIZE[1] // thumbnails.SIZE[0]
+_HEIGHT = _WIDTH * thumbnail_cache.SIZE[1] // thumbnail_cache.SIZE[0]
 _TEXT_SIZE, _LINES = 14, 3
 
 
@@ -52,7 +54,9 @@ class _Shelves:
             for title, files in (("Lessons", bundled_lessons()), ("Scenes", bundled_scenes()))
         }
         missing = {card.scene: None for cards in self.cards.values() for card in cards if not card.thumbnail.exists()}
-        self.drawing: subprocess.Popen[bytes] | None = thumbnails.start_drawing(missing, theme) if missing else None
+        self.drawing: subprocess.Popen[bytes] | None = (
+            thumbnail_cache.start_drawing(missing, theme) if missing else None
+        )
 
 
 _shelves = cache(_Shelves)
@@ -62,11 +66,11 @@ def _card(name: str, file: Path, theme: str) -> _Card:
     data = tomllib.loads(file.read_text(encoding="utf-8"))
     scene = find_scene_beside(data["scene"], file.parent) if "steps" in data else file
     description = " ".join(data.get("description", "").split())
-    return _Card(name, file, data.get("title", name), description, scene, thumbnails.thumbnail_file(scene, theme))
+    return _Card(name, file, data.get("title", name), description, scene, thumbnail_cache.thumbnail_file(scene, theme))
 
 
-def draw(lab: Lab) -> None:
-    shelves, room, style = _shelves(lab.theme_name), imgui.get_main_viewport().work_size, imgui.get_style()
+def draw(panels: PanelStates, options: ViewOptions, open_file: Callable[[Path], None]) -> None:
+    shelves, room, style = _shelves(options.theme_name), imgui.get_main_viewport().work_size, imgui.get_style()
     if shelves.drawing and shelves.drawing.poll() is not None:
         shelves.drawing = None
     pitch = _WIDTH + 2 * _PAD + style.item_spacing.x
@@ -77,25 +81,20 @@ def draw(lab: Lab) -> None:
         for place, card in enumerate(cards):
             if place % columns:
                 imgui.same_line()
-            if _draw_card(lab, card, bool(shelves.drawing)):
-                lab.panels["Gallery"] = False
-                open_lesson(lab, card.file) if title == "Lessons" else lab.document.open(card.file)
+            if _draw_card(options.theme, card, bool(shelves.drawing)):
+                panels.chosen["Gallery"] = False
+                open_file(card.file)
             tooltip(f"{card.description}\n\npcmlab {'lesson ' * (title == 'Lessons')}{card.name}")
     imgui.end_child()
 
 
-def _draw_card(lab: Lab, card: _Card, coming: bool) -> bool:
+def _draw_card(theme: Theme, card: _Card, coming: bool) -> bool:
     size = _WIDTH + 2 * _PAD, _HEIGHT + 3 * _PAD + imgui.get_font_size() + _LINES * _TEXT_SIZE + 2
     clicked = imgui.invisible_button(card.name, size)
     if not imgui.is_item_visible():
         return clicked
     card.look_for_picture()
-    low, high, canvas, theme = (
-        imgui.get_item_rect_min(),
-        imgui.get_item_rect_max(),
-        imgui.get_window_draw_list(),
-        lab.theme,
-    )
+    low, high, canvas = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.get_window_draw_list()
     if imgui.is_item_hovered():
         canvas.add_rect_filled(low, high, packed(theme.field), 6)
     x, y = low.x + _PAD, low.y + _PAD

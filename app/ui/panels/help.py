@@ -2,14 +2,14 @@
 
 from imgui_bundle import imgui
 
-from ...lab.keymap import KEYS, MOUSE, TRAVEL
-from ...lab.lab import Lab
+from ...view.theme import Theme
+from ..keymap import KEYS, MOUSE, TRAVEL
 from ..widgets import heading, text
 
 _COLUMN = 19.5  # font sizes
 
 
-def draw(lab: Lab) -> None:
+def draw(theme: Theme) -> None:
     groups: dict[str, list[tuple[str, str]]] = {"Mouse": [*MOUSE]}
     groups["Travel"] = [(f"{move.plus}  {move.minus}", move.label) for move in TRAVEL]
     for key in KEYS:
@@ -25,7 +25,7 @@ def draw(lab: Lab) -> None:
             heading(group)
             for chord, label in rows:
                 start = imgui.get_cursor_pos_x()
-                text(chord, lab.theme.accent)
+                text(chord, theme.accent)
                 imgui.same_line()
                 imgui.set_cursor_pos_x(start + 6.5 * size)
                 text(label)

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from imgui_bundle import imgui
 
+from ....sim import Simulation
 from ....sim.base.errors import InputError, SimulationError
 from ....sim.models.builtin import DefaultContact, FrictionContact, GenericAContact, GenericBContact, NoContact
-from ...lab.lab import Lab
+from ...view.theme import Theme
+from ...view.viewport import Viewport
 from ..widgets import literal, text, tooltip
 from .limit_plot import LimitPlot
 
@@ -21,14 +23,14 @@ _SEARCH_FRAMES = 10  # between searches, while there is no contact to show
 _TRAIL = 90  # frames
 
 
-def is_useful(lab: Lab) -> bool:
+def is_useful(sim: Simulation) -> bool:
     """Whether a model holds by load, or may."""
     plain = (DefaultContact, NoContact, FrictionContact, GenericAContact, GenericBContact)
-    return any(kind.model not in plain for kind in lab.sim.project.rules.types)
+    return any(kind.model not in plain for kind in sim.project.rules.types)
 
 
 class WatchedContact:
-    """The pair that the panel follows, and what it last saw of it. Use it through `lab.part`."""
+    """The pair that the panel follows, and what it last saw of it."""
 
     def __init__(self) -> None:
         self.pair: tuple[str, str] | None = None
@@ -39,8 +41,8 @@ class WatchedContact:
         self.moment: tuple[int, int] | None = None
         self.plot = LimitPlot()
 
-    def choose(self, lab: Lab, contact: "Contact") -> None:
-        lab.selected = contact.a
+    def choose(self, viewport: Viewport, contact: "Contact") -> None:
+        viewport.selected = contact.a
         self._follow(contact)
         self.chosen, self.selected = True, contact.a
 
@@ -49,9 +51,10 @@ class WatchedContact:
             self.pair, self.plot = (contact.a, contact.b), LimitPlot()
             self.trail.clear()
 
-    def update(self, lab: Lab) -> "Contact | None":
+    def update(self, viewport: Viewport) -> "Contact | None":
         """Without a choice it takes a contact of the selected body, or else one that holds and has a limit."""
-        sim, body = lab.sim, lab.selected if lab.selected in lab.sim.bodies else None
+        sim = viewport.sim
+        body = viewport.selected if viewport.selected in sim.bodies else None
         if self.pair and not all(name in sim.bodies for name in self.pair):
             self.pair = None
         contact = sim.contact(*self.pair) if self.pair else None
@@ -82,19 +85,18 @@ def _interest(contact: "Contact") -> tuple[bool, bool]:
     return limited and contact.contact != "DefaultContact", limited and contact.held
 
 
-def draw(lab: Lab) -> None:
-    watched, theme = lab.part(WatchedContact), lab.theme
+def draw(viewport: Viewport, watched: WatchedContact, theme: Theme) -> None:
     try:
-        contact = watched.update(lab)
+        contact = watched.update(viewport)
     except (InputError, SimulationError) as error:  # in a user's limit_curve; the run itself is sound
         text(str(error), theme.error, wrap=True)
         return
     imgui.set_next_item_width(-1)
     if imgui.begin_combo("##limit pair", watched.title if watched.pair else "Choose a contact"):
-        for row, each in enumerate(lab.sim.view.contacts(_SEARCHED)):
+        for row, each in enumerate(viewport.sim.view.contacts(_SEARCHED)):
             label = literal(f"{each.a} · {each.b}   {each.contact}")
             if imgui.selectable(f"{label}##{row}", (each.a, each.b) == watched.pair)[0]:
-                watched.choose(lab, each)
+                watched.choose(viewport, each)
         imgui.end_combo()
     if not watched.pair:
         text("Once two bodies touch, this shows how near they are to slipping or letting go.", theme.muted, True)

@@ -4,10 +4,13 @@ import math
 
 from imgui_bundle import imgui
 
-from ...lab.lab import Lab
-from ...lab.presenting import save_viewpoint
+from ...lab.editor import Editor
+from ...lab.viewpoints import save_viewpoint
 from ...navigator.messages import SIGNATURES
 from ...navigator.nodes import node_names
+from ...view.notices import Notices
+from ...view.options import ViewOptions
+from ...view.viewport import Viewport
 from ..widgets import literal, slider, text, tooltip
 
 _MODES = {
@@ -25,24 +28,25 @@ _SETTINGS = (  # message, attribute, unit, slider's range, meaning
 )
 
 
-class _Draft:
+class TypedMessage:
     text = ""
 
 
-def draw(lab: Lab) -> None:
-    navigator = lab.navigator
+def draw(editor: Editor, viewport: Viewport, typed: TypedMessage, notices: Notices, options: ViewOptions) -> None:
+    navigator = viewport.navigator
     imgui.set_next_item_width(9 * imgui.get_font_size())
-    if imgui.begin_combo("##node", literal(lab.selected or "Click a body")):
-        for name in node_names(lab.sim):
-            if imgui.selectable(literal(name), name == lab.selected)[0]:
-                lab.selected = name
+    if imgui.begin_combo("##node", literal(viewport.selected or "Click a body")):
+        for name in node_names(editor.sim):
+            if imgui.selectable(literal(name), name == viewport.selected)[0]:
+                viewport.selected = name
         imgui.end_combo()
     tooltip("The body or viewpoint that the buttons below act on")
     imgui.same_line()
     last = navigator.events[-1] if navigator.events else None
     state = "arrived at" if last and last.kind == "arrived" else f"{navigator.mode}:"
     text(
-        f"{state} {navigator.node}" if navigator.node else "free", lab.theme.good if navigator.node else lab.theme.muted
+        f"{state} {navigator.node}" if navigator.node else "free",
+        options.theme.good if navigator.node else options.theme.muted,
     )
     x, y, z = navigator.position
     recent = "".join(f"\n{event.kind} {event.node}" for event in navigator.events[-5:])
@@ -54,46 +58,47 @@ def draw(lab: Lab) -> None:
         look = imgui.get_style_color_vec4(imgui.Col_.button_active if active else imgui.Col_.button)
         imgui.push_style_color(imgui.Col_.button, look)
         if imgui.button(mode.title(), (width * (1.2 if mode == "teleport" else 0.95), 0)):
-            lab.grab_selected(mode)
+            viewport.grab_selected(mode)
         imgui.pop_style_color()
         tooltip(tip)
         imgui.same_line()
     if imgui.button("Drop", (-1, 0)):
-        lab.navigate("drop")
+        viewport.navigate("drop")
     tooltip("Let go; the view stays where it is (X)")
 
     size = imgui.get_font_size()
-    draft, hint = lab.part(_Draft), "Message: grab(NAME move)"
+    hint = "Message: grab(NAME move)"
     imgui.set_next_item_width(-9.2 * size)
-    _, draft.text = imgui.input_text_with_hint("##message", hint, draft.text)
+    _, typed.text = imgui.input_text_with_hint("##message", hint, typed.text)
     entered = imgui.is_key_pressed(imgui.Key.enter) or imgui.is_key_pressed(imgui.Key.keypad_enter)
-    if imgui.is_item_deactivated() and entered and draft.text and lab.navigate(draft.text):
-        draft.text, lab.notice = "", None
+    if imgui.is_item_deactivated() and entered and typed.text and viewport.navigate(typed.text):
+        typed.text = ""
+        notices.clear()
     tooltip(", ".join(SIGNATURES))
     imgui.same_line()
     if imgui.button("Rings", (3.4 * size, 0)):
-        lab.overlays ^= {"navigator"}
+        options.toggle_overlay("navigator")
     tooltip("Show the viewpoints, and the easing and heading distances round the node (N)")
     imgui.same_line()
     if imgui.button("Keep view", (-1, 0)):
-        save_viewpoint(lab)
+        save_viewpoint(editor, viewport, notices)
     tooltip("Add this view to the scene as a viewpoint (V)")
-    _settings(lab)
+    _settings(viewport)
 
 
-def _settings(lab: Lab) -> None:
+def _settings(viewport: Viewport) -> None:
     width = (imgui.get_content_region_avail().x - imgui.get_style().item_spacing.x) / 2
     for place, (message, attribute, unit, low, high, meaning) in enumerate(_SETTINGS):
-        value = getattr(lab.navigator, attribute)
+        value = getattr(viewport.navigator, attribute)
         imgui.set_next_item_width(width)
         shown = f"{message} {value:.3g} {unit}".replace(" °", "°")
         changed, root = slider(message, math.sqrt(value), math.sqrt(low), math.sqrt(high), shown)
         tooltip(f"{meaning} ({unit})")
         if changed:
-            lab.navigate(f"{message}({root**2:.2g})")
+            viewport.navigate(f"{message}({root**2:.2g})")
         if place % 2 == 0:
             imgui.same_line()
-    changed, override = imgui.checkbox("override", lab.navigator.override)
+    changed, override = imgui.checkbox("override", viewport.navigator.override)
     tooltip("While a node is held, ignore your own travel. Looking round always works.")
     if changed:
-        lab.navigate(f"override({override})")
+        viewport.navigate(f"override({override})")

@@ -9,11 +9,13 @@ from imgui_bundle import ImVec4, imgui, implot
 from ....sim.base.atomic_write import free_path
 from ....sim.base.errors import InputError
 from ....sim.history.charts import ALL, CHARTS, Line, Window
-from ....sim.scene.description import Color
-from ...lab.lab import Lab
-from ...lab.plots import Plot, Plots, export, lines_of, subject_of
+from ...documents.dialogs import Dialogs
+from ...documents.document import Document
+from ...lab.plots import Plot, Plots
+from ...lab.timeline import Timeline
+from ...view.notices import Notices
 from ...view.scene_bounds import round_number
-from ...view.theme import SERIES, faded
+from ...view.theme import Theme, faded
 from ..style import packed
 from ..widgets import choice, literal, text, tooltip
 
@@ -22,18 +24,19 @@ _POINTS = 1200  # of a line
 _X, _Y = implot.ImAxis_.x1.value, implot.ImAxis_.y1.value
 
 
-def draw(lab: Lab) -> None:
-    plots = lab.part(Plots)
+def draw(
+    timeline: Timeline, plots: Plots, document: Document, dialogs: Dialogs, notices: Notices, theme: Theme
+) -> None:
     if not plots.shown:
-        plots.choose_defaults(lab)
+        plots.choose_defaults()
     size, gap, room = imgui.get_font_size(), imgui.get_style().item_spacing.x, imgui.get_content_region_avail()
     width = max((room.x - 3 * size) / len(plots.shown) - gap, 8 * size)
-    window = plots.window(lab)
+    window = plots.window()
     for index, plot in enumerate([*plots.shown]):
         imgui.push_id(index)
         imgui.begin_group()
-        _choices(lab, plots, plot, width, index)
-        draw_plot(lab, plots, plot, width, window)
+        _choices(plots, plot, width, index)
+        draw_plot(timeline, plots, theme, plot, width, window)
         imgui.end_group()
         imgui.pop_id()
         imgui.same_line()
@@ -42,39 +45,39 @@ def draw(lab: Lab) -> None:
         plots.shown.append(Plot("Position"))
     tooltip("Another plot")
     if imgui.button("CSV", (3 * size, 0)):
-        _choose_export(lab, [*plots.shown])
+        _choose_export(plots, document, dialogs, notices, [*plots.shown])
     tooltip("Export these plots, over the whole run")
     imgui.end_group()
 
 
-def _choose_export(lab: Lab, shown: list[Plot]) -> None:
+def _choose_export(plots: Plots, document: Document, dialogs: Dialogs, notices: Notices, shown: list[Plot]) -> None:
     def write(file: Path) -> None:
         try:
-            export(lab, shown, file)
+            plots.export(shown, file)
         except InputError as error:
-            lab.say(str(error), "error")
+            notices.say(str(error), "error")
         else:
-            lab.say(f"Wrote {file}")
+            notices.say(f"Wrote {file}")
 
     def chosen(file: Path) -> None:
         if file.exists():
-            lab.document.ask(f"{file.name} already exists.", {"Overwrite": lambda: write(file), "Cancel": lambda: None})
+            dialogs.ask(f"{file.name} already exists.", {"Overwrite": lambda: write(file), "Cancel": lambda: None})
         else:
             write(file)
 
-    name = free_path(lab.document.folder / f"{lab.sim.project.scene_file.stem}.csv").name
-    lab.document.choose_file("Export", (".csv",), name, chosen)
+    suggestion = free_path(document.folder / f"{plots.sim.project.scene_file.stem}.csv")
+    dialogs.ask_file_to_write("Export", suggestion, chosen)
 
 
-def _choices(lab: Lab, plots: Plots, plot: Plot, width: float, index: int) -> None:
-    size, trace = imgui.get_font_size(), lab.history.run.trace
+def _choices(plots: Plots, plot: Plot, width: float, index: int) -> None:
+    size = imgui.get_font_size()
     imgui.set_next_item_width(min(9.5 * size, 0.45 * width))
     if title := choice(f"chart {index}", plot.chart, lambda: [*CHARTS]):
         plot.chart, plot.subject = title, None
     imgui.same_line()
     imgui.set_next_item_width(min(11 * size, 0.55 * width - 3 * size))
-    subjects = lambda: [name or "(all)" for name in CHARTS[plot.chart].subjects(lab.scene, trace)]  # noqa: E731
-    if subject := choice(f"subject {index}", subject_of(lab, plot) or "(all)", subjects):
+    subjects = lambda: [name or "(all)" for name in plots.subjects(plot)]  # noqa: E731
+    if subject := choice(f"subject {index}", plots.subject_of(plot) or "(all)", subjects):
         plot.subject = ALL if subject == "(all)" else subject
     if len(plots.shown) > 1:
         imgui.same_line()
@@ -83,19 +86,21 @@ def _choices(lab: Lab, plots: Plots, plot: Plot, width: float, index: int) -> No
         tooltip("Close this plot")
 
 
-def draw_plot(lab: Lab, plots: Plots, plot: Plot, width: float, window: tuple[float, float]) -> None:
-    lines, earlier = lines_of(lab, plot, Window(*window, _POINTS))
+def draw_plot(
+    timeline: Timeline, plots: Plots, theme: Theme, plot: Plot, width: float, window: tuple[float, float]
+) -> None:
+    lines, earlier = plots.lines_of(plot, Window(*window, _POINTS))
     names = (
         sorted({line.name for line in (*lines, *earlier)}) if plot.chart != "Energy" else [each.name for each in lines]
     )
     footfall, flags, axis = plot.chart == "Footfall", implot.Flags_, implot.AxisFlags_
     if not names:
         imgui.dummy((width, 8))
-        text(f"  No {plot.chart.lower()} in this stretch of the run.", lab.theme.muted)
+        text(f"  No {plot.chart.lower()} in this stretch of the run.", theme.muted)
         return
-    for color, value in ((implot.Col_.plot_bg, 0), (implot.Col_.plot_border, packed(lab.theme.field))):
+    for color, value in ((implot.Col_.plot_bg, 0), (implot.Col_.plot_border, packed(theme.field))):
         implot.push_style_color(color, value)
-    implot.push_style_color(implot.Col_.legend_bg, packed(faded(lab.theme.panel, 0.75)))
+    implot.push_style_color(implot.Col_.legend_bg, packed(faded(theme.panel, 0.75)))
     implot.push_style_var(implot.StyleVar_.plot_padding, imgui.ImVec2(2, 2))
     implot.push_style_var(implot.StyleVar_.plot_min_size, imgui.ImVec2(40, 40))
     implot.push_style_var(implot.StyleVar_.fit_padding, imgui.ImVec2(0, 0.12))
@@ -117,9 +122,9 @@ def draw_plot(lab: Lab, plots: Plots, plot: Plot, width: float, window: tuple[fl
         ticks = np.arange(math.ceil(window[0] / every), window[1] / every) * every
         implot.setup_axis_ticks(_X, ticks.tolist(), [f"{tick:.9g} s" for tick in ticks])
         if footfall:
-            _footfall(lab, names, lines, earlier)
+            _footfall(plots, names, lines, earlier)
         else:
-            unit = CHARTS[plot.chart].unit(lab.scene, subject_of(lab, plot))
+            unit = plots.unit_of(plot)
             implot.setup_axis_format(_Y, "%g°" if unit == "deg" else f"%g {unit}")
             implot.setup_legend(
                 implot.Location_.north_west,
@@ -127,36 +132,28 @@ def draw_plot(lab: Lab, plots: Plots, plot: Plot, width: float, window: tuple[fl
                 if len(names) > 3
                 else implot.LegendFlags_.outside | implot.LegendFlags_.horizontal,
             )
-            _curves(lab, names, lines, earlier, both_ways=plot.chart == "Joint effort")
-        _cursor(lab, plots)
+            _curves(plots, theme, names, lines, earlier, both_ways=plot.chart == "Joint effort")
+        _cursor(timeline, plots, theme)
         implot.end_plot()
     imgui.pop_font()
     implot.pop_style_var(4)
     implot.pop_style_color(3)
 
 
-def _color(lab: Lab, names: list[str], name: str) -> Color:
-    """A name keeps its colour while others come and go."""
-    known = lab.part(_Colors).setdefault(tuple(names) if " · " not in name else (), {})
-    return SERIES[known.setdefault(name, len(known)) % len(SERIES)]
-
-
-class _Colors(dict[tuple[str, ...], dict[str, int]]):
-    pass
-
-
-def _curves(lab: Lab, names: list[str], lines: list[Line], earlier: list[Line], both_ways: bool) -> None:
+def _curves(
+    plots: Plots, theme: Theme, names: list[str], lines: list[Line], earlier: list[Line], both_ways: bool
+) -> None:
     for group, alpha, weight in ((earlier, 0.5, 1.0), (lines, 1.0, 2.0)):
         for line in group:
-            label, color = literal(line.name), faded(_color(lab, names, line.name), alpha)
+            label, color = literal(line.name), faded(plots.color(names, line.name), alpha)
             if line.limit is not None:
-                spec = implot.Spec(line_color=ImVec4(*faded(lab.theme.muted, alpha)))
+                spec = implot.Spec(line_color=ImVec4(*faded(theme.muted, alpha)))
                 for sign in (1, -1) if both_ways else (1,):
                     implot.plot_line("limit", line.times, sign * line.limit, spec)
             implot.plot_line(label, line.times, line.values, implot.Spec(line_color=ImVec4(*color), line_weight=weight))
 
 
-def _footfall(lab: Lab, names: list[str], lines: list[Line], earlier: list[Line]) -> None:
+def _footfall(plots: Plots, names: list[str], lines: list[Line], earlier: list[Line]) -> None:
     """A thick bar holds, and a thin one only touches. The earlier run's bars lie below."""
     implot.setup_axis_limits(_Y, -0.6, len(names) - 0.4, implot.Cond_.always)
     implot.setup_axis_ticks(_Y, [*map(float, range(len(names)))], [*map(literal, names)])
@@ -164,7 +161,7 @@ def _footfall(lab: Lab, names: list[str], lines: list[Line], earlier: list[Line]
     canvas = implot.get_plot_draw_list()
     for group, offset, scale, alpha in ((earlier, 0.32, 0.4, 0.45), (lines, -0.1 if earlier else 0.0, 1.0, 1.0)):
         for line in group:
-            row, color = names.index(line.name) + offset, faded(_color(lab, names, line.name), alpha)
+            row, color = names.index(line.name) + offset, faded(plots.color(names, line.name), alpha)
             for state, half in ((0, 0.08 * scale), (1, 0.27 * scale)):
                 edges = np.flatnonzero(np.diff(line.values == state, prepend=False, append=False))
                 for began, ended in line.times[edges.clip(0, len(line.times) - 1)].reshape(-1, 2).tolist():
@@ -173,13 +170,13 @@ def _footfall(lab: Lab, names: list[str], lines: list[Line], earlier: list[Line]
     implot.pop_plot_clip_rect()
 
 
-def _cursor(lab: Lab, plots: Plots) -> None:
+def _cursor(timeline: Timeline, plots: Plots, theme: Theme) -> None:
     """Dragging in a plot moves the timeline, and the wheel zooms."""
     corner, size, io = implot.get_plot_pos(), implot.get_plot_size(), imgui.get_io()
-    x = implot.plot_to_pixels(lab.sim.time, 0).x
-    implot.get_plot_draw_list().add_line((x, corner.y), (x, corner.y + size.y), packed(lab.theme.text))
+    x = implot.plot_to_pixels(plots.sim.time, 0).x
+    implot.get_plot_draw_list().add_line((x, corner.y), (x, corner.y + size.y), packed(theme.text))
     if implot.is_plot_hovered():
         if imgui.is_mouse_clicked(0) or (imgui.is_mouse_down(0) and io.mouse_delta.x):
-            lab.timeline.go_to(implot.get_plot_mouse_pos().x)
+            timeline.go_to(implot.get_plot_mouse_pos().x)
         if io.mouse_wheel:
-            plots.zoom(lab, 0.8**io.mouse_wheel)
+            plots.zoom(0.8**io.mouse_wheel)

@@ -5,9 +5,13 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
+from ....sim import Simulation
 from ....sim.scene.description import Body, Joint, Robot, Scene
 from ....sim.scene.toml.writing import path_text
-from ...lab.lab import Lab
+from ...lab.editor import Editor
+from ...lab.playback import Playback
+from ...view.options import ViewOptions
+from ...view.viewport import Viewport
 from ..widgets import literal, slider, text, tooltip
 
 _INDENT, _DEEPEST = 0.55, 8  # font sizes for each level, and the levels after which a long chain stays put
@@ -21,8 +25,8 @@ class Row(NamedTuple):
     leaf: bool
 
 
-class Trees:
-    """Use it through `lab.part`."""
+class RobotTrees:
+    """The rows of each robot's tree, made again when the scene is edited."""
 
     def __init__(self) -> None:
         self._scene: Scene | None = None
@@ -43,36 +47,36 @@ def _rows(scene: Scene, robot: Robot) -> list[Row]:
     return [Row(bodies[name], above.get(name), depths[name], name not in parents) for name in robot.links]
 
 
-def draw(lab: Lab) -> None:
-    if not lab.scene.robots:
+def draw(editor: Editor, viewport: Viewport, playback: Playback, trees: RobotTrees, options: ViewOptions) -> None:
+    if not editor.scene.robots:
         text("This scene has no robot. Open a URDF file, or add a [robots] table to the scene.", wrap=True)
         return
     for overlay, label in (("collision", "Collision shapes"), ("origins", "Link origins")):
-        if imgui.checkbox(label, overlay in lab.overlays)[0]:
-            lab.overlays ^= {overlay}
+        if imgui.checkbox(label, overlay in options.overlays)[0]:
+            options.toggle_overlay(overlay)
         imgui.same_line()
     imgui.new_line()
-    for robot in lab.scene.robots:
-        rows = lab.part(Trees).rows(lab.scene, robot)
+    for robot in editor.scene.robots:
+        rows = trees.rows(editor.scene, robot)
         title = f"{literal(robot.name)}, {sum(row.link.mass for row in rows):.3g} kg###{literal(robot.name)}"
         if imgui.collapsing_header(title, imgui.TreeNodeFlags_.default_open.value):
-            if lab.sim.live_scene.controllers.entries and not _at_start(lab):
+            if editor.has_controller and not _at_start(editor.sim, playback):
                 text("A controller is running, and may overrule a slider.", wrap=True)
             folded = math.inf  # the depth of the folded link whose branch is being passed over
             for row in rows:
                 if row.depth <= folded:
-                    folded = math.inf if _draw_row(lab, robot, row) else row.depth
+                    folded = math.inf if _draw_row(editor, viewport, playback, robot, row) else row.depth
 
 
-def _at_start(lab: Lab) -> bool:
-    return lab.playback.paused and lab.sim.steps == 0
+def _at_start(sim: Simulation, playback: Playback) -> bool:
+    return playback.paused and sim.steps == 0
 
 
-def _draw_row(lab: Lab, robot: Robot, row: Row) -> bool:
+def _draw_row(editor: Editor, viewport: Viewport, playback: Playback, robot: Robot, row: Row) -> bool:
     """Returns whether the link is unfolded."""
     flag, left, width = imgui.TreeNodeFlags_, imgui.get_cursor_pos_x(), imgui.get_content_region_avail().x
     flags = flag.default_open | flag.no_tree_push_on_open | flag.open_on_arrow | flag.frame_padding | flag.allow_overlap
-    flags |= (flag.leaf if row.leaf else 0) | (flag.selected if lab.selected == row.link.name else 0)
+    flags |= (flag.leaf if row.leaf else 0) | (flag.selected if viewport.selected == row.link.name else 0)
     corner = imgui.get_cursor_screen_pos()
     imgui.set_cursor_pos_x(left + min(row.depth, _DEEPEST) * _INDENT * imgui.get_font_size())
     imgui.push_clip_rect(corner, (corner.x + _NAMES * width - 4, corner.y + imgui.get_frame_height()), True)
@@ -80,18 +84,18 @@ def _draw_row(lab: Lab, robot: Robot, row: Row) -> bool:
     unfolded = imgui.tree_node_ex(f"{name}##{literal(robot.name)}", flags)
     imgui.pop_clip_rect()
     if imgui.is_item_clicked() and not imgui.is_item_toggled_open():
-        lab.selected = row.link.name
+        viewport.selected = row.link.name
     if imgui.is_item_hovered():
         surfaces = ", ".join(dict.fromkeys(shape.surface for shape in row.link.shapes if shape.collide))
         tooltip(f"{row.link.name}\n{row.link.mass:.4g} kg, " + (f"surface {surfaces}" if surfaces else "no collisions"))
     if row.joint and imgui.is_item_visible():
         imgui.same_line()
         imgui.set_cursor_pos_x(left + _NAMES * width)
-        _draw_joint(lab, robot, row.joint)
+        _draw_joint(editor, playback, robot, row.joint)
     return unfolded
 
 
-def _draw_joint(lab: Lab, robot: Robot, joint: Joint) -> None:
+def _draw_joint(editor: Editor, playback: Playback, robot: Robot, joint: Joint) -> None:
     """A slider moves the servo's target. With no servo, or while paused at the start, it sets the start pose."""
     name = joint.name.removeprefix(f"{robot.name}.")
     if joint.kind not in ("hinge", "slider") or joint.mimic:
@@ -100,8 +104,8 @@ def _draw_joint(lab: Lab, robot: Robot, joint: Joint) -> None:
         imgui.end_disabled()
         tooltip(f"{joint.name} follows {joint.mimic.joint}" if joint.mimic else joint.name)
         return
-    handle, angle = lab.sim.joint(joint.name), joint.kind == "hinge"
-    target = None if _at_start(lab) else handle.target
+    handle, angle = editor.sim.joint(joint.name), joint.kind == "hinge"
+    target = None if _at_start(editor.sim, playback) else handle.target
     value, reach = handle.value if target is None else target, math.pi if angle else 0.5
     low, high = (end if abs(end) < 100 else math.copysign(reach, end) for end in joint.range or (-reach, reach))
     imgui.set_next_item_width(-1)
@@ -112,4 +116,4 @@ def _draw_joint(lab: Lab, robot: Robot, joint: Joint) -> None:
         travel, effort = ("rad", "N m") if angle else ("m", "N")
         tooltip(f"{joint.name}\nis at {handle.value:.4g} {travel}, with {handle.force:.3g} {effort}\nSets {path}")
     if changed:
-        lab.set(path, min(max(round(value, 3 if angle else 5), low), high))
+        editor.set(path, min(max(round(value, 3 if angle else 5), low), high))

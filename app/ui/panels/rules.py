@@ -1,57 +1,54 @@
 """The structure of the `.pcm` file: its contact types, its rules, and which rule a pair gets."""
 
-from collections.abc import Callable
-
 from imgui_bundle import imgui
 
-from ....sim.api.edits import SetProject
+from ....sim import Simulation
 from ....sim.base.names import Names
 from ....sim.pcm.rules import DEFAULT, ContactType, Rule
 from ....sim.pcm.syntax import RuleKind
 from ....sim.project.project import Project
-from ...lab.lab import Lab
+from ...lab.editor import Editor
+from ...view.theme import Theme
+from ...view.viewport import Viewport
 from ..widgets import choice, entry, heading, text, tooltip
 
 _COPY, _DELETE, _SWAP = "\uf24d", "\uf2ed", "\uf362"  # Font Awesome
 _KINDS: dict[str, RuleKind] = {"Surfaces": "surface", "Bodies": "object"}
 
 
-class _Pair:
+class ChosenPair:
     def __init__(self) -> None:
         self.names = ["", ""]
         self.followed: str | None = None  # the selection that it was last taken from
 
 
-def draw(lab: Lab) -> None:
-    project = lab.sim.project
+def draw(editor: Editor, viewport: Viewport, chosen: ChosenPair, theme: Theme) -> None:
+    project = editor.sim.project
     heading("Contact types")
     for index, kind in enumerate(project.rules.types):
         if kind.line is not None:
-            _type(lab, kind, index)
+            _type(editor, kind, index)
     if imgui.button("Add a type"):
-        _change(lab, lambda p: p.add_type(_unused(p, "Contact")))
+        editor.change(lambda p: p.add_type(_unused(p, "Contact")), prepare=True)
     tooltip("Its values are in the Contacts panel")
     heading("Rules")
     for index, rule in enumerate(project.rules.rules):
         if imgui.is_rect_visible((1, 2 * imgui.get_frame_height_with_spacing())):
-            _rule(lab, project, rule, index)
+            _rule(editor, theme, project, rule, index)
         else:
             imgui.dummy((1, 2 * imgui.get_frame_height_with_spacing() - imgui.get_style().item_spacing.y))
         imgui.spacing()
-    pair = _chosen_pair(lab)
+    pair = _chosen_pair(viewport, chosen)
     for label, kind in zip(("Add a surface rule", "Add a body rule"), _KINDS.values(), strict=True):
         if imgui.button(label) and all(pair):
-            _change(lab, lambda p, kind=kind: p.add_rule(kind, *_sides(p, kind, pair), p.rules.types[-1].name))
+            editor.change(
+                lambda p, kind=kind: p.add_rule(kind, *_sides(p, kind, pair), p.rules.types[-1].name), prepare=True
+            )
         tooltip("For the pair below")
         imgui.same_line()
     imgui.new_line()
     heading("Which rule wins")
-    _explanation(lab, pair)
-
-
-def _change(lab: Lab, change: Callable[[Project], Project]) -> None:
-    if lab.edit(lambda sim: sim.live_scene.apply(SetProject(change(sim.project)))):
-        lab.prepare_in_background()  # a model may need compiling
+    _explanation(editor.sim, theme, pair)
 
 
 def _unused(project: Project, stem: str) -> str:
@@ -72,21 +69,21 @@ def _room(icons: int, fields: int) -> float:
     return imgui.get_content_region_avail().x - icons * (1.9 * imgui.get_font_size() + gap) - (fields - 1) * gap
 
 
-def _type(lab: Lab, kind: ContactType, index: int) -> None:
+def _type(editor: Editor, kind: ContactType, index: int) -> None:
     room = _room(icons=2, fields=2)
     imgui.set_next_item_width(0.38 * room)
     if name := entry(f"type {index} name", kind.name):
-        _change(lab, lambda p: p.rename_type(kind.name, name))
+        editor.change(lambda p: p.rename_type(kind.name, name), prepare=True)
     tooltip("Type to rename it. Its rules follow.")
     imgui.same_line()
     imgui.set_next_item_width(0.62 * room)
-    if model := choice(f"type {index} model", kind.model.__name__, lambda: [*lab.sim.project.models]):
-        _change(lab, lambda p: p.change_model(kind.name, model))
+    if model := choice(f"type {index} model", kind.model.__name__, lambda: [*editor.sim.project.models]):
+        editor.change(lambda p: p.change_model(kind.name, model), prepare=True)
     tooltip((kind.model.__doc__ or "").strip().split("\n\n")[0])
     if _icon(_COPY, f"duplicate type {index}", "Duplicate"):
-        _change(lab, lambda p: p.duplicate_type(kind.name, _unused(p, kind.name)))
+        editor.change(lambda p: p.duplicate_type(kind.name, _unused(p, kind.name)), prepare=True)
     if _icon(_DELETE, f"delete type {index}", "Delete it, with the rules that use it"):
-        _change(lab, lambda p: p.delete_type(kind.name))
+        editor.change(lambda p: p.delete_type(kind.name), prepare=True)
 
 
 def _names(project: Project, kind: RuleKind) -> list[str]:
@@ -106,58 +103,58 @@ def _users(project: Project, surfaces: frozenset[str], other_than: str = "") -> 
     return next((b for b in bodies if any(shape.surface in surfaces for shape in b.shapes)), bodies[0]).name
 
 
-def _rule(lab: Lab, project: Project, rule: Rule, index: int) -> None:
+def _rule(editor: Editor, theme: Theme, project: Project, rule: Rule, index: int) -> None:
     room = _room(icons=1, fields=2)
     for side, written in zip(("left", "right"), rule.written, strict=True):
         imgui.set_next_item_width(room / 2)
         if name := choice(f"rule {index} {side}", written, lambda: _names(project, rule.kind), typed=True):
-            _change(lab, lambda p, side=side, name=name: p.change_rule(index, **{side: name}))  # type: ignore[arg-type]
+            editor.change(lambda p, side=side, name=name: p.change_rule(index, **{side: name}), prepare=True)  # type: ignore[arg-type]
         tooltip("ObjectA: a pin sits at its origin" if side == "left" else "ObjectB")
         if side == "left":
             imgui.same_line()
     if _icon(_SWAP, f"swap rule {index}", "Swap the two sides"):
-        _change(lab, lambda p: p.change_rule(index, left=rule.written[1], right=rule.written[0]))
+        editor.change(lambda p: p.change_rule(index, left=rule.written[1], right=rule.written[0]), prepare=True)
     imgui.set_next_item_width(room / 2)
     shown = next(label for label, kind in _KINDS.items() if kind == rule.kind)
     if label := choice(f"rule {index} kind", shown, lambda: [*_KINDS]):
         first = min(rule.left) if rule.kind == "object" else _users(project, rule.left)
         second = min(rule.right) if rule.kind == "object" else _users(project, rule.right, first)
         left, right = _sides(project, _KINDS[label], [first, second])
-        _change(lab, lambda p: p.change_rule(index, kind=_KINDS[label], left=left, right=right))
+        editor.change(lambda p: p.change_rule(index, kind=_KINDS[label], left=left, right=right), prepare=True)
     tooltip(f"Line {rule.line}: {project.rules.describe(rule)}\nA rule for bodies beats any rule for surfaces.")
     imgui.same_line()
     imgui.set_next_item_width(room / 2)
     types = [*dict.fromkeys([*(kind.name for kind in project.rules.types[1:]), DEFAULT, "NoContact"])]
-    imgui.push_style_color(imgui.Col_.text, imgui.ImVec4(*lab.theme.accent))
+    imgui.push_style_color(imgui.Col_.text, imgui.ImVec4(*theme.accent))
     contact = choice(f"rule {index} contact", project.rules.types[rule.type].name, lambda: types)
     imgui.pop_style_color()
     if contact:
-        _change(lab, lambda p: p.change_rule(index, contact=contact))
+        editor.change(lambda p: p.change_rule(index, contact=contact), prepare=True)
     tooltip("The contact that they get")
     if _icon(_DELETE, f"delete rule {index}", "Remove this rule"):
-        _change(lab, lambda p: p.remove_rule(index))
+        editor.change(lambda p: p.remove_rule(index), prepare=True)
 
 
-def _chosen_pair(lab: Lab) -> list[str]:
+def _chosen_pair(viewport: Viewport, chosen: ChosenPair) -> list[str]:
     """Selecting a body picks it and what it touches. Until then, a contact of the moment stands in."""
-    pair, bodies = lab.part(_Pair), lab.sim.bodies
-    newly = lab.selected in bodies and lab.selected != pair.followed
-    if bodies and (newly or not all(name in bodies for name in pair.names)):
-        contacts = sorted(lab.sim.view.contacts(200), key=lambda contact: not contact.held)
-        first = (newly and lab.selected) or (contacts[0].a if contacts else [*bodies][-1])
+    bodies = viewport.sim.bodies
+    newly = viewport.selected in bodies and viewport.selected != chosen.followed
+    if bodies and (newly or not all(name in bodies for name in chosen.names)):
+        contacts = sorted(viewport.sim.view.contacts(200), key=lambda contact: not contact.held)
+        first = (newly and viewport.selected) or (contacts[0].a if contacts else [*bodies][-1])
         partners = [c.b if c.a == first else c.a for c in contacts if first in (c.a, c.b)]
-        pair.names = [
+        chosen.names = [
             first,
-            next((n for n in (*partners, pair.names[1], *bodies) if n != first and n in bodies), first),
+            next((n for n in (*partners, chosen.names[1], *bodies) if n != first and n in bodies), first),
         ]
-    pair.followed = lab.selected
-    return pair.names
+    chosen.followed = viewport.selected
+    return chosen.names
 
 
-def _explanation(lab: Lab, pair: list[str]) -> None:
+def _explanation(sim: Simulation, theme: Theme, pair: list[str]) -> None:
     if not all(pair):
         return
-    project, room = lab.sim.project, _room(icons=0, fields=2)
+    project, room = sim.project, _room(icons=0, fields=2)
     for side in (0, 1):
         imgui.set_next_item_width(room / 2)
         pair[side] = choice(f"pair {side}", pair[side], lambda: _names(project, "object")) or pair[side]
@@ -165,9 +162,9 @@ def _explanation(lab: Lab, pair: list[str]) -> None:
     imgui.new_line()
     explanations = project.explain(*pair) if pair[0] != pair[1] else []
     for each in explanations:
-        text(project.rules.types[each.match.type].name, lab.theme.accent, bold=True)
+        text(project.rules.types[each.match.type].name, theme.accent, bold=True)
         imgui.same_line()
-        text(" on ".join(each.surfaces), lab.theme.muted)
+        text(" on ".join(each.surfaces), theme.muted)
         text(each.reason, wrap=True)
     if not explanations:
-        text("Choose two different bodies that have colliding shapes.", lab.theme.muted, wrap=True)
+        text("Choose two different bodies that have colliding shapes.", theme.muted, wrap=True)

@@ -3,16 +3,17 @@
 from imgui_bundle import imgui
 
 from ....sim.project.tunables import Tunable
-from ...lab.lab import Lab
-from ..widgets import Tunables, literal, tunable_row
+from ...lab.editor import Editor
+from ..tunables import tunable_row
+from ..widgets import literal
 
 _TITLES = {"params": "Parameters", "world": "World", "surfaces": "Surface ", "joints": "Joint ", "robots": "Robot "}
 _ORDER = ("params", "bodies", "robots", "drives", "surfaces", "world", "joints")
 _UNFOLDED = 14  # rows, after which groups start folded
 
 
-def draw(lab: Lab) -> None:
-    groups = [(name, rows) for name, rows in lab.part(Tunables).groups(lab).items() if not name.startswith("pcm.")]
+def draw(editor: Editor) -> None:
+    groups = [(name, rows) for name, rows in editor.tunables().items() if not name.startswith("pcm.")]
     above = 0
     for group, rows in sorted(groups, key=lambda entry: _rank(*entry)):
         table, _, name = group.partition(".")
@@ -20,7 +21,7 @@ def draw(lab: Lab) -> None:
         unfolded = above < _UNFOLDED and (table != "bodies" or len(rows) < _UNFOLDED)  # see the Shaker panel for waves
         if imgui.collapsing_header(literal(title), imgui.TreeNodeFlags_.default_open.value if unfolded else 0):
             for tunable in rows:
-                tunable_row(lab, tunable)
+                tunable_row(editor, tunable)
         above += len(rows) + 1 if unfolded else 1
 
 

@@ -11,10 +11,14 @@ from ....sim.scene.description import AXES, Vibration
 from ....sim.scene.presets import FREQUENCY, PRESETS, preset_wave
 from ....sim.scene.toml.writing import path_text
 from ....sim.shaker.plate import Plate
-from ...lab.lab import Lab
-from ...lab.playback import SLOWEST
+from ...lab.editor import Editor
+from ...lab.panel_states import PanelStates
+from ...lab.playback import SLOWEST, Playback
 from ...shaker.view import ShakerView
-from ..widgets import Tunables, entry, heading, literal, row_label, slider, text, tooltip, tunable_row, typed_angle
+from ...view.theme import Theme
+from ...view.viewport import Viewport
+from ..tunables import tunable_row
+from ..widgets import entry, heading, literal, row_label, slider, text, tooltip, typed_angle
 from . import scope
 
 _CONES = (0, 4, 8, 16, 32)
@@ -22,31 +26,33 @@ _SLOW_CYCLE = 2.5  # s on the clock for one cycle
 _PARTS = ("amplitude", "frequency", "phase")
 
 
-def has_plate(lab: Lab) -> bool:
-    return lab.part(ShakerView).plate(lab) is not None
+def has_plate(shaker: ShakerView) -> bool:
+    return shaker.plate() is not None
 
 
-def draw(lab: Lab) -> None:
-    view, groups = lab.part(ShakerView), lab.part(Tunables).groups(lab)
-    if (plate := view.plate(lab)) is None:
-        text('This scene has no body with a motion of type "shaker" or "vibration".', lab.theme.muted, wrap=True)
+def draw(
+    editor: Editor, viewport: Viewport, shaker: ShakerView, playback: Playback, panels: PanelStates, theme: Theme
+) -> None:
+    groups = editor.tunables()
+    if (plate := shaker.plate()) is None:
+        text('This scene has no body with a motion of type "shaker" or "vibration".', theme.muted, wrap=True)
         return
-    name = lab.scene.bodies[plate.body].name
+    name = editor.scene.bodies[plate.body].name
     path, rows = path_text(("bodies", name, "motion")), groups.get(f"bodies.{name}.motion", [])
-    _presets(lab, plate, path)
+    _presets(editor, theme, plate, path)
     for tunable in (*groups.get("params", ()), *(row for row in rows if " " not in row.label)):
-        tunable_row(lab, tunable)
+        tunable_row(editor, tunable)
     unfolded = 0 if "params" in groups else imgui.TreeNodeFlags_.default_open.value
     if isinstance(plate.motion, Vibration) and imgui.collapsing_header(f"Waves###waves {bool(unfolded)}", unfolded):
-        _waves(lab, plate.motion, {row.label: row for row in rows})
-    if view.field and isinstance(view.field[1], str):
-        text(f"No arrows: {view.field[1]}.", lab.theme.warning, wrap=True)
-    _seeing(lab, view)
-    _errors(lab, plate, {row.label: row for row in groups["world"]})
+        _waves(editor, theme, plate.motion, {row.label: row for row in rows})
+    if shaker.field and isinstance(shaker.field[1], str):
+        text(f"No arrows: {shaker.field[1]}.", theme.warning, wrap=True)
+    _seeing(viewport, shaker, playback, panels)
+    _errors(editor, theme, plate, {row.label: row for row in groups["world"]})
 
 
-def _presets(lab: Lab, plate: Plate, path: str) -> None:
-    written = lab.part(Tunables).written(lab, path)
+def _presets(editor: Editor, theme: Theme, plate: Plate, path: str) -> None:
+    written = editor.get(path)
     present = written.get("preset")
     edited = present and any(axis in written for axis in AXES)
     row_label("preset", f"A motion that moves parts in a named way\n{path}.preset")
@@ -55,51 +61,51 @@ def _presets(lab: Lab, plate: Plate, path: str) -> None:
         for name, preset in PRESETS.items():
             if imgui.selectable(name, name == present)[0]:
                 frequency = written.get("frequency") or max(frequencies(plate.motion), default=FREQUENCY)
-                _choose(lab, path, name, float(f"{frequency:.12g}"))
+                _choose(editor, path, name, float(f"{frequency:.12g}"))
             imgui.same_line(7 * imgui.get_font_size())
-            text(preset.doc, lab.theme.muted)
+            text(preset.doc, theme.muted)
         imgui.end_combo()
 
 
-def _choose(lab: Lab, path: str, name: str, frequency: float) -> None:
+def _choose(editor: Editor, path: str, name: str, frequency: float) -> None:
     motion: dict[str, object] = {"type": "vibration", "preset": name, "frequency": frequency}
     try:
-        lab.sim.project.with_value(path, motion)
+        editor.sim.project.with_value(path, motion)
     except InputError:  # a table under its own header keeps its keys, so those are written out
         for axis in AXES:
-            if axis in lab.sim.get(path):
+            if axis in editor.sim.get(path):
                 amplitude, phase = preset_wave(name, axis, frequency)
                 wave = {"amplitude": amplitude, "frequency": frequency, "phase": phase}
-                motion[axis] = {key: wave[key] for key in lab.sim.get(path)[axis]}
-    lab.set(path, motion)
+                motion[axis] = {key: wave[key] for key in editor.sim.get(path)[axis]}
+    editor.set(path, motion)
 
 
-def _waves(lab: Lab, motion: Vibration, rows: dict[str, Tunable]) -> None:
+def _waves(editor: Editor, theme: Theme, motion: Vibration, rows: dict[str, Tunable]) -> None:
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (4, 1))
     imgui.push_style_var(imgui.StyleVar_.cell_padding, (2, 1))
     if imgui.begin_table("waves", 4):
         imgui.table_setup_column("", imgui.TableColumnFlags_.width_fixed.value, 1.3 * imgui.get_font_size())
         for title in ("", *_PARTS):
             imgui.table_next_column()
-            text(title, lab.theme.muted)
+            text(title, theme.muted)
         for axis, wave in zip(AXES, motion.waves, strict=True):
             imgui.table_next_column()
-            text(axis, None if wave.amplitude else lab.theme.muted)
+            text(axis, None if wave.amplitude else theme.muted)
             for part in _PARTS:
                 imgui.table_next_column()
                 scale, unit = {"frequency": (1, " Hz"), "phase": (180 / math.pi, "°")}.get(
                     part, (1e3, " mrad" if axis.startswith("r") else " mm")
                 )
                 if tunable := rows.get(f"{axis} {part}"):
-                    _cell(lab, tunable, scale, unit)
+                    _cell(editor, tunable, scale, unit)
                 else:
-                    text(f"{getattr(wave, part) * scale:.3g}{unit}", lab.theme.muted)
+                    text(f"{getattr(wave, part) * scale:.3g}{unit}", theme.muted)
                     tooltip("It follows a parameter")
         imgui.end_table()
     imgui.pop_style_var(2)
 
 
-def _cell(lab: Lab, tunable: Tunable, scale: float, unit: str) -> None:
+def _cell(editor: Editor, tunable: Tunable, scale: float, unit: str) -> None:
     """A slider. Frequencies and phases move in whole units, so that two waves can be made to match."""
     name, value = literal(tunable.path), tunable.value * scale
     imgui.set_next_item_width(-1)
@@ -107,7 +113,7 @@ def _cell(lab: Lab, tunable: Tunable, scale: float, unit: str) -> None:
     tooltip(f"{tunable.doc}. Right-click to type.\n{tunable.path}")
     if changed:
         whole = f"{round(dragged)} deg" if unit == "°" else round(dragged)
-        lab.set(tunable.path, float(f"{dragged / scale:.3g}") if scale == 1e3 else whole)
+        editor.set(tunable.path, float(f"{dragged / scale:.3g}") if scale == 1e3 else whole)
     if imgui.begin_popup_context_item(f"{name} typing"):
         if imgui.is_window_appearing():
             imgui.set_keyboard_focus_here()
@@ -116,53 +122,55 @@ def _cell(lab: Lab, tunable: Tunable, scale: float, unit: str) -> None:
         imgui.same_line()
         text(unit.strip())
         if typed is not None:
-            lab.set(tunable.path, typed_angle(typed) if unit == "°" else f"({typed})/1000" if scale == 1e3 else typed)
+            editor.set(
+                tunable.path, typed_angle(typed) if unit == "°" else f"({typed})/1000" if scale == 1e3 else typed
+            )
             imgui.close_current_popup()
         imgui.end_popup()
 
 
-def _seeing(lab: Lab, view: ShakerView) -> None:
+def _seeing(viewport: Viewport, shaker: ShakerView, playback: Playback, panels: PanelStates) -> None:
     heading("Seeing it")
-    view.strobe = imgui.checkbox("Strobe", view.strobe)[1]
+    shaker.strobe = imgui.checkbox("Strobe", shaker.strobe)[1]
     tooltip("Show one instant of each cycle, which leaves only the drift")
     imgui.same_line()
-    slow = min(0.5, max(SLOWEST, view.cycle(lab) / _SLOW_CYCLE))
-    changed, slowed = imgui.checkbox("Slow motion", lab.playback.speed <= slow)
+    slow = min(0.5, max(SLOWEST, shaker.cycle() / _SLOW_CYCLE))
+    changed, slowed = imgui.checkbox("Slow motion", playback.speed <= slow)
     tooltip("A cycle takes a few seconds")
     if changed:
-        lab.playback.speed, view.strobe = (slow, False) if slowed else (1.0, view.strobe)
+        playback.speed, shaker.strobe = (slow, False) if slowed else (1.0, shaker.strobe)
     imgui.same_line()
-    changed, shown = imgui.checkbox("Plot cycles", lab.panels.get("Cycles", scope.wanted(lab)))
+    changed, shown = imgui.checkbox("Plot cycles", panels.chosen.get("Cycles", scope.wanted(viewport, shaker)))
     tooltip("The plate and the selected part, at every step of the last two cycles")
     if changed:
-        lab.panels["Cycles"] = shown
+        panels.chosen["Cycles"] = shown
     row_label("exaggeration")
     imgui.set_next_item_width(-1)
-    changed, power = slider("exaggeration", math.log10(view.exaggeration), 0, 2, f"{view.exaggeration:g}×")
+    changed, power = slider("exaggeration", math.log10(shaker.exaggeration), 0, 2, f"{shaker.exaggeration:g}×")
     tooltip("Draw the plate's motion and the parts' slip larger. The physics is not changed.")
     if changed:
-        view.exaggeration = round(10**power)
+        shaker.exaggeration = round(10**power)
 
 
-def _errors(lab: Lab, plate: Plate, rows: dict[str, Tunable]) -> None:
-    world = lab.scene.world
+def _errors(editor: Editor, theme: Theme, plate: Plate, rows: dict[str, Tunable]) -> None:
+    world = editor.scene.world
     samples = samples_in_a_cycle(plate.motion, world.step)
     heading("Sources of error" + (f": {samples:.4g} steps a cycle" if samples < math.inf else ""))
     if samples < FEWEST_SAMPLES:
-        text(f"With fewer than {FEWEST_SAMPLES}, parts drift wrongly.", lab.theme.warning, wrap=True)
+        text(f"With fewer than {FEWEST_SAMPLES}, parts drift wrongly.", theme.warning, wrap=True)
     for name in ("step", "tolerance"):
         if name in rows:
-            tunable_row(lab, rows[name])
+            tunable_row(editor, rows[name])
     changed, on = imgui.checkbox("∂ψ/∂t term", world.driven_velocity)
     tooltip("Whether contacts see the plate's velocity. Without it, parts stay put.\nworld.driven_velocity")
     if changed:
-        lab.set("world.driven_velocity", on)
+        editor.set("world.driven_velocity", on)
     imgui.same_line()
     imgui.set_next_item_width(-1)
     if imgui.begin_combo("##cone", _cone(world.friction_facets)):
         for facets in _CONES:
             if imgui.selectable(_cone(facets), facets == world.friction_facets)[0]:
-                lab.set("world.friction_facets", facets)
+                editor.set("world.friction_facets", facets)
         imgui.end_combo()
     tooltip("Many simulators put a pyramid in place of the friction cone\nworld.friction_facets")
 

@@ -5,25 +5,29 @@ import math
 import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui, implot
 
+from ....sim import Simulation
 from ....sim.base.errors import InputError
 from ....sim.expressions.parser import evaluate
 from ....sim.spatial.rotations import Array
 from ....sim.sweep.grid import Point
 from ....sim.sweep.measures import OF_THE_RUN, SUMMARIES
 from ...export.sweep_chart import labelled, results
-from ...lab.lab import Lab
+from ...lab.editor import Editor
+from ...lab.playback import Playback
 from ...lab.sweep_runner import BackgroundSweep, Range, SweepRunner
-from ...view.theme import FIXED, ORANGE, WHITE, faded
+from ...view.notices import Notices
+from ...view.theme import FIXED, ORANGE, WHITE, Theme, faded
+from ...view.viewport import Viewport
 from ..plotting import X, Y, small_plot
 from ..style import packed
-from ..widgets import Tunables, entry, literal, text, tooltip, typed_angle
+from ..widgets import entry, literal, text, tooltip, typed_angle
 
 _LABEL = 4.4  # font sizes
 _SHADES = 62  # of the heat map, after one for a run to come and one for a run without a value
 _LISTED = 40  # bodies in the list of measures
 
 
-class _Chart:
+class SweepArrays:
     """The results as arrays, made again when a row comes in."""
 
     def __init__(self) -> None:
@@ -39,20 +43,31 @@ class _Chart:
         return self._arrays
 
 
-def draw(lab: Lab) -> None:
-    state = lab.part(SweepRunner)
-    if not state.ranges:
-        state.suggest(lab)
-    _range(lab, state, 0)
-    _range(lab, state, 1)
-    _measure(lab, state)
-    _progress(lab, state)
-    if not (sweep := state.sweep):
-        text("Each run starts from the beginning, with your edits. Click a result to play it.", lab.theme.muted, True)
+def draw(
+    editor: Editor,
+    viewport: Viewport,
+    playback: Playback,
+    sweeps: SweepRunner,
+    arrays: SweepArrays,
+    notices: Notices,
+    theme: Theme,
+) -> None:
+    if not sweeps.ranges:
+        sweeps.suggest(editor.sim.project)
+    _range(editor, sweeps, notices, 0)
+    _range(editor, sweeps, notices, 1)
+    _measure(viewport, sweeps)
+    _progress(editor.sim, sweeps, notices, theme)
+    if not (sweep := sweeps.sweep):
+        text("Each run starts from the beginning, with your edits. Click a result to play it.", theme.muted, True)
     elif sweep.error:
-        text(sweep.error, lab.theme.error, wrap=True)
-    elif point := (_curve if len(sweep.scales) == 1 else _heat_map)(lab, sweep):
-        state.play(lab, point)
+        text(sweep.error, theme.error, wrap=True)
+    elif (
+        point := _curve(editor.sim, arrays, theme, sweep)
+        if len(sweep.scales) == 1
+        else _heat_map(editor.sim, arrays, theme, sweep)
+    ):
+        sweeps.play(point, editor, playback, notices)
 
 
 def _label(words: str) -> None:
@@ -61,7 +76,7 @@ def _label(words: str) -> None:
     imgui.same_line(imgui.get_style().window_padding.x + _LABEL * imgui.get_font_size())
 
 
-def _number(lab: Lab, name: str, value: float, width: float, unit: str = "") -> float:
+def _number(notices: Notices, name: str, value: float, width: float, unit: str = "") -> float:
     """A field. An angle is typed in degrees, unless it has a unit."""
     imgui.set_next_item_width(width * imgui.get_font_size())
     typed = entry(name, f"{math.degrees(value):.5g}°" if unit == "rad" else f"{value:.5g}")
@@ -69,86 +84,88 @@ def _number(lab: Lab, name: str, value: float, width: float, unit: str = "") -> 
         if typed is not None:
             return evaluate(typed_angle(typed) if unit == "rad" else typed)
     except InputError as error:
-        lab.say(error.cause, "error")
+        notices.say(error.cause, "error")
     return value
 
 
-def _range(lab: Lab, state: SweepRunner, index: int) -> None:
-    present = state.ranges[index] if index < len(state.ranges) else None
+def _range(editor: Editor, sweeps: SweepRunner, notices: Notices, index: int) -> None:
+    present = sweeps.ranges[index] if index < len(sweeps.ranges) else None
     _label("and" if index else "Vary")
     imgui.set_next_item_width(-1)
     large = imgui.ComboFlags_.height_large.value
     if imgui.begin_combo(f"##sweep path {index}", literal(present.path) if present else "nothing else", large):
         if index and imgui.selectable("nothing else", present is None)[0]:
-            del state.ranges[1:]
-        for tunable in (row for rows in lab.part(Tunables).groups(lab).values() for row in rows):
+            del sweeps.ranges[1:]
+        for tunable in (row for rows in editor.tunables().values() for row in rows):
             if imgui.selectable(f"{literal(tunable.path)}##vary", bool(present and present.path == tunable.path))[0]:
-                state.ranges[index : index + 1] = [Range.around(tunable, 7 if index else 13)]
+                sweeps.ranges[index : index + 1] = [Range.around(tunable, 7 if index else 13)]
         imgui.end_combo()
     if present:
         _label("   from")
-        present.low = _number(lab, f"sweep low {index}", present.low, 4.2, present.unit)
+        present.low = _number(notices, f"sweep low {index}", present.low, 4.2, present.unit)
         imgui.same_line()
         text("to")
         imgui.same_line()
-        present.high = _number(lab, f"sweep high {index}", present.high, 4.2, present.unit)
+        present.high = _number(notices, f"sweep high {index}", present.high, 4.2, present.unit)
         imgui.same_line()
         text("in")
         imgui.same_line()
-        present.count = round(min(max(_number(lab, f"sweep count {index}", present.count, 2.6), 2), 1001 - 900 * index))
+        present.count = round(
+            min(max(_number(notices, f"sweep count {index}", present.count, 2.6), 2), 1001 - 900 * index)
+        )
         imgui.same_line()
         text("runs")
 
 
-def _measure(lab: Lab, state: SweepRunner) -> None:
+def _measure(viewport: Viewport, sweeps: SweepRunner) -> None:
     _label("Measure")
     imgui.set_next_item_width(-imgui.get_frame_height() - 1)
-    state.measure = entry("sweep measure", state.measure) or state.measure
+    sweeps.measure = entry("sweep measure", sweeps.measure) or sweeps.measure
     imgui.same_line(0, 0)
     flags = imgui.ComboFlags_.no_preview | imgui.ComboFlags_.popup_align_left | imgui.ComboFlags_.height_large
     if imgui.begin_combo("##sweep measures", "", flags):
         names = sorted(
-            (body.name for body in lab.scene.bodies if not body.fixed), key=lambda name: name != lab.selected
+            (body.name for body in viewport.scene.bodies if not body.fixed), key=lambda name: name != viewport.selected
         )
         subjects = {name: [f"{name}.{axis}" for axis in "xyz"] for name in names[:_LISTED]}
-        subjects |= {name: [f"series.{name}"] for name in lab.sim.series}
+        subjects |= {name: [f"series.{name}"] for name in viewport.sim.series}
         for name in OF_THE_RUN:
-            if imgui.selectable(name, name == state.measure)[0]:
-                state.measure = name
+            if imgui.selectable(name, name == sweeps.measure)[0]:
+                sweeps.measure = name
         for subject, stems in subjects.items():
             if imgui.begin_menu(literal(subject)):
                 for name in (stem + end for stem in stems for end in ("", *(f".{each}" for each in SUMMARIES))):
-                    if imgui.menu_item(literal(name), "", name == state.measure)[0]:
-                        state.measure = name
+                    if imgui.menu_item(literal(name), "", name == sweeps.measure)[0]:
+                        sweeps.measure = name
                 imgui.end_menu()
         imgui.end_combo()
 
 
-def _progress(lab: Lab, state: SweepRunner) -> None:
+def _progress(sim: Simulation, sweeps: SweepRunner, notices: Notices, theme: Theme) -> None:
     _label("   after")
-    state.seconds = min(max(_number(lab, "sweep time", state.seconds, 3.0), 0.0), 1e9)
+    sweeps.seconds = min(max(_number(notices, "sweep time", sweeps.seconds, 3.0), 0.0), 1e9)
     imgui.same_line()
     text("s")
     imgui.same_line()
-    sweep, width = state.sweep, 4.4 * imgui.get_font_size()
+    sweep, width = sweeps.sweep, 4.4 * imgui.get_font_size()
     if sweep and sweep.running:
         if imgui.button("Cancel###sweep", (width, 0)):
             sweep.cancel()
     elif imgui.button("Sweep###sweep", (width, 0)):
-        state.start(lab)
+        sweeps.start(sim, notices)
     if sweep:
         imgui.same_line()
-        imgui.push_style_color(imgui.Col_.plot_histogram, packed(faded(lab.theme.accent, 0.35)))
+        imgui.push_style_color(imgui.Col_.plot_histogram, packed(faded(theme.accent, 0.35)))
         imgui.progress_bar(len(sweep.rows) / sweep.total, (-1, 0), f"{len(sweep.rows)} of {sweep.total}")
         imgui.pop_style_color()
 
 
-def _present(lab: Lab, sweep: BackgroundSweep) -> list[float]:
+def _present(sim: Simulation, sweep: BackgroundSweep) -> list[float]:
     """Where the scene's present values lie on the plot."""
     places = []
     for axis, scale in zip(sweep.job.axes, sweep.scales, strict=True):
         try:
-            value = float(lab.sim.get(axis.path))
+            value = float(sim.get(axis.path))
         except (ValueError, TypeError):
             value = math.nan
         places.append(math.degrees(value) if scale.label.endswith("(°)") else value)
@@ -185,50 +202,50 @@ def _edges(values: Array) -> tuple[float, float]:
     return float(values[0] - half), float(values[-1] + half)
 
 
-def _curve(lab: Lab, sweep: BackgroundSweep) -> Point | None:
-    (values, ended), (scale,), measure = lab.part(_Chart).read(sweep), sweep.scales, sweep.job.measures[0]
+def _curve(sim: Simulation, arrays: SweepArrays, theme: Theme, sweep: BackgroundSweep) -> Point | None:
+    (values, ended), (scale,), measure = arrays.read(sweep), sweep.scales, sweep.job.measures[0]
     known = np.isfinite(values)
     low, high = (float(values[known].min()), float(values[known].max())) if known.any() else (0.0, 1.0)
     margin, clicked = 0.1 * (high - low) or 0.1 * abs(high) or 1.0, None
-    with small_plot("sweep curve", (-1, -1), lab.theme, implot.Flags_.no_legend) as shown:
+    with small_plot("sweep curve", (-1, -1), theme, implot.Flags_.no_legend) as shown:
         if not shown:
             return None
         implot.setup_axes(literal(scale.label), literal(labelled(measure.name, measure.unit)))
         left, right = sorted(_edges(scale.values))
         implot.setup_axis_limits(X, left, right, implot.Cond_.always)
         implot.setup_axis_limits(Y, low - margin, high + margin, implot.Cond_.always)
-        implot.plot_inf_lines("now", np.array(_present(lab, sweep)), implot.Spec(line_color=ImVec4(*ORANGE)))
-        line = implot.Spec(line_color=ImVec4(*lab.theme.accent), line_weight=2, marker=implot.Marker_.circle)
+        implot.plot_inf_lines("now", np.array(_present(sim, sweep)), implot.Spec(line_color=ImVec4(*ORANGE)))
+        line = implot.Spec(line_color=ImVec4(*theme.accent), line_weight=2, marker=implot.Marker_.circle)
         line.marker_size = 3 if len(values) < 60 else 1
         implot.plot_line("runs", scale.values[known], values[known], line)
         empty = scale.values[~known & (ended > 0)]
-        cross = implot.Spec(line_color=ImVec4(*lab.theme.error), marker=implot.Marker_.cross)
+        cross = implot.Spec(line_color=ImVec4(*theme.error), marker=implot.Marker_.cross)
         implot.plot_scatter("no value", empty, np.full(len(empty), low - margin / 2), cross)
         if place := _hovered(sweep):
             centre = implot.plot_to_pixels(scale.values[place], values[place] if known[place] else low - margin / 2)
-            implot.get_plot_draw_list().add_circle(centre, 7, packed(lab.theme.text), 20, 2)
+            implot.get_plot_draw_list().add_circle(centre, 7, packed(theme.text), 20, 2)
             clicked = _pick(sweep, place)
     return clicked
 
 
-def _shades(lab: Lab) -> int:
-    name = f"sweep {lab.theme_name}"
+def _shades(theme: Theme) -> int:
+    name = f"sweep {theme.panel}"
     if implot.get_colormap_index(name) < 0:
         ramp = (implot.sample_colormap(index / (_SHADES - 1), implot.Colormap_.viridis) for index in range(_SHADES))
-        colors = [lab.theme.panel, FIXED, *((c.x, c.y, c.z, c.w) for c in ramp)]
+        colors = [theme.panel, FIXED, *((c.x, c.y, c.z, c.w) for c in ramp)]
         implot.add_colormap(name, np.array(colors, np.float32), True)
     return implot.get_colormap_index(name)
 
 
-def _heat_map(lab: Lab, sweep: BackgroundSweep) -> Point | None:
-    (values, ended), (across, up), measure = lab.part(_Chart).read(sweep), sweep.scales, sweep.job.measures[0]
+def _heat_map(sim: Simulation, arrays: SweepArrays, theme: Theme, sweep: BackgroundSweep) -> Point | None:
+    (values, ended), (across, up), measure = arrays.read(sweep), sweep.scales, sweep.job.measures[0]
     known, clicked = np.isfinite(values), None
     low, high = (float(values[known].min()), float(values[known].max())) if known.any() else (0.0, 1.0)
     high = high if high > low else low + max(1.0, abs(low))
     shades = np.where(known, 2 + (_SHADES - 1) * (values - low) / (high - low), ended) + 0.5
     (left, right), (bottom, top) = _edges(across.values), _edges(up.values)
-    implot.push_colormap(_shades(lab))
-    with small_plot("sweep map", (-1, -2.2 * imgui.get_font_size()), lab.theme, implot.Flags_.no_legend) as shown:
+    implot.push_colormap(_shades(theme))
+    with small_plot("sweep map", (-1, -2.2 * imgui.get_font_size()), theme, implot.Flags_.no_legend) as shown:
         if shown:
             bare = implot.AxisFlags_.no_grid_lines
             implot.setup_axes(literal(across.label), literal(up.label), bare, bare)
@@ -236,7 +253,7 @@ def _heat_map(lab: Lab, sweep: BackgroundSweep) -> Point | None:
             implot.setup_axis_limits(Y, min(bottom, top), max(bottom, top), implot.Cond_.always)
             cells = np.ascontiguousarray(shades.T[::-1])
             implot.plot_heatmap("runs", cells, 0, _SHADES + 2, "", implot.Point(left, bottom), implot.Point(right, top))
-            canvas, (x, y) = implot.get_plot_draw_list(), _present(lab, sweep)
+            canvas, (x, y) = implot.get_plot_draw_list(), _present(sim, sweep)
             implot.push_plot_clip_rect()
             if math.isfinite(x + y):
                 canvas.add_circle_filled(implot.plot_to_pixels(x, y), 5.5, 0xFF000000)
@@ -247,11 +264,11 @@ def _heat_map(lab: Lab, sweep: BackgroundSweep) -> Point | None:
             implot.pop_plot_clip_rect()
             clicked = _pick(sweep, place) if place else None
     implot.pop_colormap()
-    _key(lab, labelled(measure.name, measure.unit), low, high)
+    _key(labelled(measure.name, measure.unit), low, high)
     return clicked
 
 
-def _key(lab: Lab, title: str, low: float, high: float) -> None:
+def _key(title: str, low: float, high: float) -> None:
     imgui.push_font(None, 13)
     text(f"{title}:  {low:.3g}")
     imgui.same_line()

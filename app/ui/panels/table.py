@@ -1,10 +1,20 @@
 """The table of panels. Each is a function that draws into an ImGui window which the layout has begun."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal, NamedTuple
 
+from ....sim import Simulation
+from ....sim.scene.description import Scene
 from ...lab.lab import Lab
+from ...lab.sweep_runner import SweepRunner
+from ...lessons.opening import open_file
 from . import contacts, gallery, help, limit_curve, navigator, plots, robot, rules, scene, scope, shaker, sweep
+from .limit_curve import WatchedContact
+from .navigator import TypedMessage
+from .robot import RobotTrees
+from .rules import ChosenPair
+from .sweep import SweepArrays
 
 Dock = Literal["right", "lower right", "left", "bottom", "floating"]
 
@@ -17,35 +27,98 @@ class Panel(NamedTuple):
     in_front: Callable[[Lab], bool] = lambda lab: False  # whether its tab comes forward when a scene opens
 
 
-def _has_rules(lab: Lab) -> bool:
-    return len(lab.sim.project.rules.types) > 1
+def _has_rules(sim: Simulation) -> bool:
+    return len(sim.project.rules.types) > 1
 
 
-def _has_robot(lab: Lab) -> bool:
-    return bool(lab.scene.robots)
+def _has_robot(scene: Scene) -> bool:
+    return bool(scene.robots)
 
 
-def _has_robot_without_rules(lab: Lab) -> bool:
-    return _has_robot(lab) and not _has_rules(lab)
+def _has_robot_without_rules(sim: Simulation) -> bool:
+    return _has_robot(sim.project.scene) and not _has_rules(sim)
 
 
 PANELS = (
-    Panel("Contacts", "right", contacts.draw, in_front=_has_rules),
-    Panel("Scene", "right", scene.draw, in_front=lambda lab: not _has_rules(lab)),
-    Panel("Robot", "right", robot.draw, wanted=_has_robot, in_front=_has_robot_without_rules),
-    Panel("Rules", "right", rules.draw, wanted=lambda lab: False),
-    Panel("Plots", "bottom", plots.draw, wanted=lambda lab: False),
-    Panel("Shaker", "right", shaker.draw, wanted=shaker.has_plate, in_front=shaker.has_plate),
-    Panel("Sweep", "right", sweep.draw),
-    Panel("Cycles", "bottom", scope.draw, wanted=scope.wanted),
-    Panel("Navigator", "lower right", navigator.draw),
-    Panel("Limit curve", "lower right", limit_curve.draw, wanted=limit_curve.is_useful, in_front=limit_curve.is_useful),
-    Panel("Gallery", "floating", gallery.draw, wanted=lambda lab: False),
-    Panel("Keys", "floating", help.draw, wanted=lambda lab: False),
+    Panel(
+        "Contacts",
+        "right",
+        lambda lab: contacts.draw(
+            lab.editor, lab.viewport, lab.event_rows, lab.state(WatchedContact), lab.options.theme
+        ),
+        in_front=lambda lab: _has_rules(lab.sim),
+    ),
+    Panel("Scene", "right", lambda lab: scene.draw(lab.editor), in_front=lambda lab: not _has_rules(lab.sim)),
+    Panel(
+        "Robot",
+        "right",
+        lambda lab: robot.draw(lab.editor, lab.viewport, lab.runner.playback, lab.state(RobotTrees), lab.options),
+        wanted=lambda lab: _has_robot(lab.runner.scene),
+        in_front=lambda lab: _has_robot_without_rules(lab.sim),
+    ),
+    Panel(
+        "Rules",
+        "right",
+        lambda lab: rules.draw(lab.editor, lab.viewport, lab.state(ChosenPair), lab.options.theme),
+        wanted=lambda lab: False,
+    ),
+    Panel(
+        "Plots",
+        "bottom",
+        lambda lab: plots.draw(lab.timeline, lab.plots, lab.document, lab.dialogs, lab.notices, lab.options.theme),
+        wanted=lambda lab: False,
+    ),
+    Panel(
+        "Shaker",
+        "right",
+        lambda lab: shaker.draw(
+            lab.editor, lab.viewport, lab.shaker, lab.runner.playback, lab.panels, lab.options.theme
+        ),
+        wanted=lambda lab: shaker.has_plate(lab.shaker),
+        in_front=lambda lab: shaker.has_plate(lab.shaker),
+    ),
+    Panel(
+        "Sweep",
+        "right",
+        lambda lab: sweep.draw(
+            lab.editor,
+            lab.viewport,
+            lab.runner.playback,
+            lab.state(SweepRunner),
+            lab.state(SweepArrays),
+            lab.notices,
+            lab.options.theme,
+        ),
+    ),
+    Panel(
+        "Cycles",
+        "bottom",
+        lambda lab: scope.draw(lab.shaker, lab.runner.scene, lab.runner.playback, lab.options.theme),
+        wanted=lambda lab: scope.wanted(lab.viewport, lab.shaker),
+    ),
+    Panel(
+        "Navigator",
+        "lower right",
+        lambda lab: navigator.draw(lab.editor, lab.viewport, lab.state(TypedMessage), lab.notices, lab.options),
+    ),
+    Panel(
+        "Limit curve",
+        "lower right",
+        lambda lab: limit_curve.draw(lab.viewport, lab.state(WatchedContact), lab.options.theme),
+        wanted=lambda lab: limit_curve.is_useful(lab.sim),
+        in_front=lambda lab: limit_curve.is_useful(lab.sim),
+    ),
+    Panel(
+        "Gallery",
+        "floating",
+        lambda lab: gallery.draw(lab.panels, lab.options, partial(open_file, lab)),
+        wanted=lambda lab: False,
+    ),
+    Panel("Keys", "floating", lambda lab: help.draw(lab.options.theme), wanted=lambda lab: False),
 )
 
 
 def is_open(lab: Lab, panel: Panel) -> bool:
-    if lab.presenting and panel.dock != "floating":
+    if lab.options.presenting and panel.dock != "floating":
         return False
-    return lab.panels[panel.title] if panel.title in lab.panels else panel.wanted(lab)
+    return lab.panels.chosen[panel.title] if panel.title in lab.panels.chosen else panel.wanted(lab)

@@ -114,7 +114,7 @@ def test_a_scene_that_was_switched_away_from_is_freed():
     lab, shown = Lab(load("topple")), []
     for name in ("shaker", "climber", "topple"):
         lab.update(1 / 60)
-        shown += weakref.ref(lab.sim), weakref.ref(lab.history)
+        shown += weakref.ref(lab.sim), weakref.ref(lab.runner.history)
         lab.open(load(name))
     gc.collect()
     assert not any(reference() for reference in shown)
@@ -125,7 +125,7 @@ def test_a_window_opens_a_file_whose_name_is_not_unicode(scene):
     odd = scene.with_name(os.fsdecode("café.toml".encode("cp1252")))
     odd.write_text(BALL + "fixed = true\nvelocity = [1, 0, 0]")
     with real_window(scene.parent, odd) as window:
-        assert "caf?.toml:6" in window.ask("lab.notice.text")
+        assert "caf?.toml:6" in window.ask("lab.notices.current.text")
         odd.write_text("broken")
         window.until("lab.document.reloader.broken")
         window.click("File")

@@ -8,10 +8,9 @@ import pytest
 
 from pcmlab.app.lab import playback
 from pcmlab.app.lab.event_rows import EventRows
-from pcmlab.app.lab.keymap import KEYS, TRAVEL
 from pcmlab.app.lab.lab import Lab
-from pcmlab.app.overlays import sketch_overlays
 from pcmlab.app.renderer.quality import LEVELS, AutomaticQuality
+from pcmlab.app.ui.keymap import KEYS, TRAVEL
 from pcmlab.app.view.theme import FORCE
 from pcmlab.sim import load
 from pcmlab.sim.scene.bundled import bundled_scenes
@@ -32,7 +31,7 @@ def play(lab, seconds, rate=20):
 @pytest.mark.parametrize("rate, speed", [(7, 1), (144, 1), (60, 0.01), (30, 2)])
 def test_the_run_does_not_depend_on_the_frame_rate(unhurried, rate, speed):
     lab, twin = Lab(load("shaker")), load("shaker")
-    lab.playback.speed = speed
+    lab.runner.playback.speed = speed
     play(lab, 1, rate)
     twin.run(speed)
     assert lab.sim.steps == twin.steps
@@ -55,27 +54,27 @@ def test_the_climber_climbs_in_view_and_starts_over_after_a_fall(unhurried):
     lab = Lab(load("climber"))
     play(lab, 5)
     assert lab.sim.body("Body").position[2] > 0.5 + 1.06 * 5 / 15
-    x, y = lab.camera(VIEW).project(lab.sim.body("Body").position) / VIEW
+    x, y = lab.viewport.camera(VIEW).project(lab.sim.body("Body").position) / VIEW
     assert 0.3 < x < 0.7 and 0.2 < y < 0.7
-    lab.set("Foot.Angle", "45 deg")
+    lab.editor.set("Foot.Angle", "45 deg")
     restarts = lab.sim.restarts
     for _ in range(200):
         lab.update(0.02)
-        assert 0 < lab.camera(VIEW).project(lab.sim.body("Body").position)[1] < VIEW[1]
+        assert 0 < lab.viewport.camera(VIEW).project(lab.sim.body("Body").position)[1] < VIEW[1]
     assert lab.sim.restarts > restarts and lab.sim.get("Foot.Angle") == pytest.approx(math.pi / 4)
 
 
 def test_a_stall_is_marked_and_a_pin_has_a_gauge(unhurried):
     def stall_marks(lab):
-        sketch = sketch_overlays(lab, lab.camera(VIEW))
+        sketch = lab.frame(VIEW)[1]
         return [label for label in sketch.labels if "Drive at its limit" in label.text]
 
     lab = Lab(load("climber"))
     play(lab, 0.3)
-    (gauge,) = sketch_overlays(lab, lab.camera(VIEW)).gauges
+    (gauge,) = lab.frame(VIEW)[1].gauges
     assert gauge.fraction == pytest.approx(lab.sim.contact("Foot0", "Wall").angle / math.radians(92))
     assert not stall_marks(lab)
-    lab.set("Foot.Angle", "120 deg")
+    lab.editor.set("Foot.Angle", "120 deg")
     play(lab, 4)
     assert stall_marks(lab)
 
@@ -87,8 +86,8 @@ def test_a_force_arrow_is_as_long_as_the_legend_says(tmp_path):
     )
     lab = Lab(load(tmp_path / "ball.toml"))
     lab.sim.step(10)
-    camera = lab.camera(VIEW)
-    sketch = sketch_overlays(lab, camera)
+    camera = lab.viewport.camera(VIEW)
+    sketch = lab.frame(VIEW)[1]
     (arrow,) = [row for rows in sketch.strokes[False] for row in rows if tuple(row[6:10]) == FORCE]
     (legend,) = sketch.legend
     newtons_per_metre = float(legend.text.removesuffix(" N")) / (legend.length * camera.metres_per_pixel)
@@ -97,8 +96,8 @@ def test_a_force_arrow_is_as_long_as_the_legend_says(tmp_path):
 
 def test_a_refused_edit_is_a_notice():
     lab = Lab(load("climber"))
-    assert not lab.set("Foot.Angle", -1)
-    assert lab.notice.level == "error" and lab.sim.get("Foot.Angle") == pytest.approx(math.radians(92))
+    assert not lab.editor.set("Foot.Angle", -1)
+    assert lab.notices.current.level == "error" and lab.sim.get("Foot.Angle") == pytest.approx(math.radians(92))
 
 
 def test_the_event_log_folds_chatter():
@@ -131,6 +130,11 @@ def test_no_key_has_two_jobs():
 @pytest.mark.parametrize("name", bundled_scenes())
 def test_a_bundled_scene_opens_on_its_moving_bodies(name):
     lab = Lab(load(name))
-    assert lab.notice is None
-    seen = lab.camera(VIEW).project(lab.bounds.world_centres(*lab.poses())[lab.bounds.free]) / VIEW
+    assert lab.notices.current is None
+    seen = (
+        lab.viewport.camera(VIEW).project(
+            lab.viewport.bounds.world_centres(*lab.viewport.poses())[lab.viewport.bounds.free]
+        )
+        / VIEW
+    )
     assert np.all((seen > 0) & (seen < 1), axis=1).mean() > 0.5

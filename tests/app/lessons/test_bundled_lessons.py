@@ -19,7 +19,7 @@ def shown(name):
     player, rows = begin(read_lesson(name)), {}
     assert not player.lesson.warnings
     for _ in lesson_frames(player, RATE):
-        assert not player.cut_short and player.lab.notice is None
+        assert not player.cut_short and player.lab.notices.current is None
         if player.phase == "showing" or (player.phase == "running" and player.step.wait.kind == "key"):
             rows[player.index] = player.rows
     assert player.index == len(player.lesson.steps) - 1

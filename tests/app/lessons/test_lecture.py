@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 from support.real_window import real_window
 
-from pcmlab.app.shell.thumbnails import SIZE, start_drawing, thumbnail_file
+from pcmlab.app.export.thumbnail_cache import SIZE, start_drawing, thumbnail_file
 from pcmlab.app.view.display import display_scale, picture_scale
 
 
@@ -13,7 +13,7 @@ def test_a_lecture(tmp_path):
     with real_window(tmp_path, "topple") as window:
         window.key("ctrl+g")
         window.click("tune-a-climber")
-        window.until("lab.lesson and lab.progress is None and window.native.fullscreen")
+        window.until("lab.lesson and lab.runner.ready and window.native.fullscreen")
         window.xdotool("windowfocus", window.ask("window.native._window"))
         assert window.ask("'Contacts tab' not in places and imgui.get_io().display_size.x < 1000")  # large type
 

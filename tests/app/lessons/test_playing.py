@@ -8,7 +8,7 @@ from support.pages import blocks
 
 from pcmlab.app.cli.lesson import begin
 from pcmlab.app.lab.lab import Lab
-from pcmlab.app.lab.presenting import save_viewpoint
+from pcmlab.app.lab.viewpoints import save_viewpoint
 from pcmlab.app.lessons.reading import read_lesson
 from pcmlab.sim import InputError, load
 
@@ -40,10 +40,14 @@ def play(player, until, frame=1 / 60):
 
 
 def state(lab):
-    sim, navigator = lab.sim, lab.navigator
+    sim, navigator = lab.sim, lab.viewport.navigator
     arrays = sim.view.positions, sim.view.quaternions, sim.view.velocities
-    view = navigator.position.tolist(), navigator.heading, navigator.node, navigator.speed, repr(lab.boom)
-    return (sim.time, [array.tobytes() for array in arrays], [*sim.events], sim.project.texts), view, {*lab.overlays}
+    view = navigator.position.tolist(), navigator.heading, navigator.node, navigator.speed, repr(lab.viewport.boom)
+    return (
+        (sim.time, [array.tobytes() for array in arrays], [*sim.events], sim.project.texts),
+        view,
+        {*lab.options.overlays},
+    )
 
 
 @pytest.mark.parametrize("frame", [1 / 144, 1 / 7])
@@ -97,15 +101,15 @@ def test_going_back_restores_the_state_and_hurrying_changes_nothing(written):
     ended = state(lab)
     assert lab.sim.events[-1][2:4] == ("release", "Foot2") and lab.sim.events[-1].angle > math.radians(99)
 
-    lab.set("params.speed", 5)
-    lab.navigate("grab(Wheel teleport)")
-    lab.boom.zoom(3)
+    lab.editor.set("params.speed", 5)
+    lab.viewport.navigate("grab(Wheel teleport)")
+    lab.viewport.boom.zoom(3)
     player.forward()
     play(player, lambda: lab.sim.time > 0.1)
-    assert "GenericA" in lab.sim.bodies and lab.overlays == {"forces"}
+    assert "GenericA" in lab.sim.bodies and lab.options.overlays == {"forces"}
     player.back()
     assert state(lab) == asked and not lab.document.unsaved
-    play(player, lambda: lab.progress is None)
+    play(player, lambda: lab.runner.ready)
     player.forward()
     player.forward()
     play(player, lambda: player.phase == "showing")
@@ -115,7 +119,12 @@ def test_going_back_restores_the_state_and_hurrying_changes_nothing(written):
 def test_opening_a_scene_ends_the_lesson(written):
     lab = begin(read_lesson(written("paused = true\nspeed = 0.1\noverlays = []"))).lab
     lab.open(load("topple"))
-    assert lab.lesson is None and not lab.playback.paused and lab.playback.speed == 1 and "forces" in lab.overlays
+    assert (
+        lab.lesson is None
+        and not lab.runner.playback.paused
+        and lab.runner.playback.speed == 1
+        and "forces" in lab.options.overlays
+    )
 
 
 @pytest.mark.parametrize(
@@ -165,17 +174,17 @@ def test_a_lesson_from_a_word_processor(written, encoding):
 def test_a_saved_viewpoint_brings_the_eye_back(tmp_path):
     (tmp_path / "fall.toml").write_text(FALL)
     lab = Lab(load(tmp_path / "fall.toml"))
-    lab.navigator.position, lab.navigator.heading = (1, 2, 3), 170
-    lab.boom.yaw, lab.boom.pitch, lab.boom.distance = 40, 33, 2.5
-    kept = lab.camera((100, 100))
-    save_viewpoint(lab)
+    lab.viewport.navigator.position, lab.viewport.navigator.heading = (1, 2, 3), 170
+    lab.viewport.boom.yaw, lab.viewport.boom.pitch, lab.viewport.boom.distance = 40, 33, 2.5
+    kept = lab.viewport.camera((100, 100))
+    save_viewpoint(lab.editor, lab.viewport, lab.notices)
     lab.sim.save()
     for mode in ("teleport", "move"):
         again = Lab(load(tmp_path / "fall.toml"))
-        again.navigate(f"grab(View1 {mode})")
+        again.viewport.navigate(f"grab(View1 {mode})")
         for _ in range(150):
-            again.move_camera(0.1)
-        camera = again.camera((100, 100))
+            again.viewport.move_camera(0.1)
+        camera = again.viewport.camera((100, 100))
         assert camera.eye == pytest.approx(kept.eye) and camera.axes == pytest.approx(kept.axes)
 
 

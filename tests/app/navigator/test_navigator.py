@@ -238,6 +238,6 @@ def test_any_text_is_obeyed_or_refused(loaded, text):
 
 
 def test_the_app_imports_no_graphics_until_it_draws():
-    code = "import sys, pcmlab.app.navigator, pcmlab.app.lab, pcmlab.app.cli; print(*sys.modules)"
+    code = "import sys, pcmlab.app.navigator, pcmlab.app.lab.lab, pcmlab.app.cli; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"pyglet", "moderngl", "imgui_bundle"} & set(modules)

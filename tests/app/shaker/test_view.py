@@ -9,25 +9,24 @@ from support.real_window import real_window
 
 from pcmlab.app.lab.lab import Lab
 from pcmlab.app.shaker.scope import SLIPPING, STUCK, read_scope
-from pcmlab.app.shaker.view import ShakerView
 from pcmlab.sim import load
 from pcmlab.sim.spatial.rotations import unrotate
 
 OMEGA = math.tau * 20
-VIEW = "lab.part(__import__('pcmlab.app.shaker_view').app.shaker_view.ShakerView)"
-SWEEP = "lab.part(__import__('pcmlab.app.sweeping').app.sweeping.SweepRunner).sweep"
+VIEW = "lab.shaker"
+SWEEP = "lab.state(SweepRunner).sweep"
 
 
 def watched(scene, **values):
     lab = Lab(load(scene, set=values))
-    view = lab.part(ShakerView)
-    view.follow(lab, wait=True)
+    view = lab.shaker
+    view.update(wait=True)
 
     def frames(count, steps=17):
         for _ in range(count):
             lab.sim.step(steps)
-            view.follow(lab)
-            yield lab.poses()
+            view.update()
+            yield lab.viewport.poses()
 
     return lab, view, frames
 
@@ -58,7 +57,7 @@ def test_the_plots_follow_the_plate_and_tell_sticking_from_slipping():
     alpha = 0.002  # friction gives out only near the ends of each swing
     lab, _, frames = watched("shaker", **{"bodies.Plate.motion.alpha": alpha, "world.step": 1e-4})
     list(frames(20, 171))
-    scope = read_scope(lab)
+    scope = read_scope(lab.shaker, lab.runner.playback.speed)
     assert scope.times[-1] - scope.times[0] == approx(0.1, abs=2e-4)
     assert scope.turn[:, 0] == approx(alpha * np.sin(OMEGA * scope.times), abs=1e-9)
     assert scope.velocity[:, 1] == approx(-0.1 * alpha * OMEGA * np.cos(OMEGA * scope.times), abs=2e-4)
@@ -77,7 +76,7 @@ def test_the_plots_follow_the_plate_and_tell_sticking_from_slipping():
 @pytest.fixture(scope="module")
 def window(tmp_path_factory):
     with real_window(tmp_path_factory.mktemp("shaker"), "shaker") as window:
-        window.ask("setattr(lab, 'quality', 'lowest')")
+        window.ask("setattr(lab.options, 'quality', 'lowest')")
         yield window
 
 
@@ -94,7 +93,7 @@ def test_a_click_on_a_sweeps_curve_plays_that_run(window):
     assert rows[2][1][0] == approx(0.050342 - 0.08, rel=0.01) and rows[0][1][0] > 0
     x, y = window.place("sweep")
     window.click((x - 60, y + 100))
-    assert window.ask("[sim.get('bodies.Plate.motion.yOffset'), lab.playback.paused]") == [-0.1, False]
+    assert window.ask("[sim.get('bodies.Plate.motion.yOffset'), lab.runner.playback.paused]") == [-0.1, False]
 
     window.type("sweep time", "1e6")
     window.click("sweep")
@@ -108,7 +107,7 @@ def test_the_field_follows_the_panel(window):
     window.click("preset")
     window.click("source")
     outward = f"(lambda field: (field.places * field.drifts).sum(axis=1))({VIEW}.field[1])"
-    window.until(f"{VIEW}.field[0].motion == lab.scene.bodies[0].motion and ({outward} >= -1e-9).all()")
+    window.until(f"{VIEW}.field[0].motion == lab.runner.scene.bodies[0].motion and ({outward} >= -1e-9).all()")
     before = window.ask(f"{outward}.sum()")
     window.drag_slider("bodies.Plate.motion.rx.amplitude", 0.02)
     window.until(f"0 < {outward}.sum() < {0.8 * before}")

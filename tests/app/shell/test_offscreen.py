@@ -32,7 +32,7 @@ def canvas():
 def lab_of(folder, text):
     (folder / "scene.toml").write_text(text)
     lab = Lab(load(folder / "scene.toml"))
-    lab.overlays.clear()
+    lab.options.overlays.clear()
     return lab
 
 
@@ -64,7 +64,7 @@ def test_each_shape_covers_its_outline_and_can_be_picked(canvas, tmp_path, shape
     blue = np.diff(pixels(canvas, lab))[..., 1]  # beyond green: the sky has some, red paint and its gloss none
     covered = 1 - blue / blue[:, :1]  # the sky is the same along a row
     assert covered.sum() * metres_per_pixel**2 == pytest.approx(area, rel=0.05)
-    view = lab.scene, lab.bounds, *lab.poses(), lab.camera(SIZE)
+    view = lab.runner.scene, lab.viewport.bounds, *lab.viewport.poses(), lab.viewport.camera(SIZE)
     assert pick(*view, 240, 180).body == "It" and pick(*view, 300, 180) is None
 
 
@@ -72,15 +72,15 @@ def test_each_shape_covers_its_outline_and_can_be_picked(canvas, tmp_path, shape
 def test_shadows_fall_away_from_the_sun_without_acne_at_any_scale(canvas, tmp_path, size):
     box = f'{{ type = "box", size = [{size}, {size}, {size}], color = "#c0c0c0" }}'
     lab = lab_of(tmp_path, FLOOR + f"[bodies.Box]\nposition = [0, 0, {size / 2}]\nshapes = [{box}]")
-    lab.boom.pitch = 80
-    picture, camera = pixels(canvas, lab), lab.camera(SIZE)
+    lab.viewport.boom.pitch = 80
+    picture, camera = pixels(canvas, lab), lab.viewport.camera(SIZE)
 
     def patch(point, reach):
         x, y = camera.project(point).astype(int)
         return picture[y - reach : y + reach, x - reach : x + reach, 1]
 
     top = np.array([0, 0, size])
-    shadow = top - lab.sun * size / lab.sun[2]
+    shadow = top - lab.viewport.sun * size / lab.viewport.sun[2]
     shadow += 0.3 * size * shadow / np.linalg.norm(shadow)
     assert patch(shadow, 2).mean() < 0.7 * patch(-shadow, 2).mean()
     assert abs(np.diff(patch(top, 30))).max() <= 1  # acne would be stripes
@@ -103,17 +103,17 @@ def test_the_outline_ghosts_and_strokes_appear_where_they_belong(canvas, tmp_pat
     camera = '[camera]\nmessages = ["teleport(0 0 0)"]\nyaw = 0\npitch = 0\ndistance = 10\n'
     lab = lab_of(tmp_path, camera + '[bodies.Ball]\nshapes = [{ type = "sphere", radius = 0.5, color = "#0000ff" }]')
     plain, per_metre = pixels(canvas, lab), SIZE[1] / (2 * 10 * TAN)
-    lab.selected = "Ball"
+    lab.viewport.selected = "Ball"
     rows, columns = np.nonzero(abs(pixels(canvas, lab) - plain).max(axis=2) > 40)
     assert np.hypot(columns - 239.5, rows - 179.5) == pytest.approx(np.full(len(rows), 0.5 * per_metre + 1), abs=2)
     assert len(rows) > math.pi * per_metre
 
-    def marks(lab, camera, sketch):
-        sketch.ghost(np.array([[2.0, 0, 0]]), lab.poses()[1], (1, 0, 0, 0.5))
+    def marks(sketch, sources):
+        sketch.ghost(np.array([[2.0, 0, 0]]), lab.viewport.poses()[1], (1, 0, 0, 0.5))
         sketch.lines([-2, 1, 0], [0, 1, 0], (0, 1, 0, 1), width=6, hidden=True)
 
     monkeypatch.setattr(overlays, "OVERLAYS", (overlays.Overlay("marks", "", marks),))
-    lab.overlays = {"marks"}
+    lab.options.overlays = {"marks"}
     row = pixels(canvas, lab)[180]
     ghost = round(240 + 2 * per_metre)
     assert row[ghost, 0] > plain[180, ghost, 0] + 40 and row[ghost, 2] == pytest.approx(plain[180, ghost, 2] / 2, abs=8)

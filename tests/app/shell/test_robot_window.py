@@ -8,7 +8,7 @@ def test_a_urdf_with_a_controller_in_the_real_window(tmp_path):
     controller = tmp_path / "faulty.py"
     controller.write_text("def control(sim):\n    if sim.time > 0.1:\n        sim.robot('Cat')\n")
     with real_window(tmp_path, bundled_folder() / "quadruped.urdf", "--controller", controller) as window:
-        assert "faulty.py:3: unknown robot 'Cat'" in window.until("lab.playback.paused and lab.fault")
+        assert "faulty.py:3: unknown robot 'Cat'" in window.until("lab.runner.playback.paused and lab.runner.fault")
         controller.write_text("def control(sim):\n    sim.record('calls', sim.steps + 1)\n")
         window.key("r")
         window.until("sim.steps == 0")

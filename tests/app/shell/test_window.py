@@ -29,7 +29,7 @@ position = [-0.6, 0, 0.1]
 shapes = [{{ type = "box", size = [0.2, 0.2, 0.2] }}]
 """
 RULES = "ContactType Claw = GenericAContact { Angle = 0.3 };\nSurfacePair Rubber * Default -> Claw;\n"
-VIEW = "[*nav.position, nav.heading, lab.boom.yaw, lab.boom.pitch, lab.boom.distance]"
+VIEW = "[*nav.position, nav.heading, lab.viewport.boom.yaw, lab.viewport.boom.pitch, lab.viewport.boom.distance]"
 SKY = 800, 60
 
 
@@ -39,14 +39,14 @@ def opened(tmp_path_factory):
     (folder / "leg.toml").write_text(SCENE)
     (folder / "leg.pcm").write_text(RULES)
     with real_window(folder, "leg.toml") as window:
-        window.ask("setattr(lab, 'quality', 'lowest')")
+        window.ask("setattr(lab.options, 'quality', 'lowest')")
         yield window
 
 
 @pytest.fixture
 def window(opened):
     """Paused at the start, in the opening view."""
-    opened.ask("[setattr(lab.playback, 'paused', True), lab.reset(), lab.open(sim)] and None")
+    opened.ask("[setattr(lab.runner.playback, 'paused', True), lab.editor.reset(), lab.open(sim)] and None")
     return opened
 
 
@@ -61,7 +61,7 @@ def test_the_leg_releases_at_the_angle_that_the_slider_was_dragged_to(window):
 
 def test_click_a_body_press_move_and_arrive(window):
     window.click(window.body("Crate"))
-    assert window.ask("lab.selected") == "Crate"
+    assert window.ask("lab.viewport.selected") == "Crate"
     window.click("Move")
     window.until("('arrived', 'Crate') in nav.events")
     assert window.ask("nav.position") == pytest.approx([-0.6, 0, 0.1])
@@ -80,12 +80,12 @@ def test_a_typed_angle_is_degrees_and_a_bad_one_changes_nothing(window):
     window.type("Claw.Angle typed", "60")
     window.type("Claw.Angle typed", "1,5")
     assert window.ask("sim.get('Claw.Angle')") == pytest.approx(math.pi / 3)
-    assert "comma" in window.ask("lab.notice.text")
+    assert "comma" in window.ask("lab.notices.current.text")
 
 
 def test_typing_a_message_presses_no_shortcuts(window):
     window.type("message", "speed 2")  # as keys, these would travel, run and hide the joints
-    assert window.ask("[nav.speed, lab.playback.paused, 'joints' in lab.overlays]") == [2, True, True]
+    assert window.ask("[nav.speed, lab.runner.playback.paused, 'joints' in lab.options.overlays]") == [2, True, True]
     window.click("message")
     window.key("Escape")
     assert window.ask("lab.closing") is False
@@ -134,4 +134,4 @@ def test_a_window_minimised_or_resized_to_nothing_comes_back(window):
         window.xdotool("windowsize", identity, *size)
         window.until(f"imgui.get_io().display_size.x == {size[0]}")
     window.click(window.body("Crate"))
-    assert window.ask("lab.selected") == "Crate"
+    assert window.ask("lab.viewport.selected") == "Crate"

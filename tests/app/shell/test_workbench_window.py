@@ -23,10 +23,10 @@ def run_until(window, time):
 
 def test_tune_rewind_compare_save_and_reopen(tmp_path):
     with real_window(tmp_path, "climber") as window:
-        window.ask("setattr(lab, 'quality', 'lowest')")
+        window.ask("setattr(lab.options, 'quality', 'lowest')")
         window.key("space", "r", "equal")
         window.drag_slider("Foot.Angle", 0.8)
-        assert window.ask("len(lab.undo.done)") == 1
+        assert window.ask("len(lab.editor.undo_stack.done)") == 1
         window.type("Foot.Angle typed", "97")
         run_until(window, 3)
 
@@ -44,12 +44,12 @@ def test_tune_rewind_compare_save_and_reopen(tmp_path):
         run_until(window, 3.5)
         window.until("lab.timeline.ghost_ready")
         steps = window.ask("sim.steps")
-        for sim, shown in ((first, "lab.history.earlier.sim"), (second, "sim")):
+        for sim, shown in ((first, "lab.runner.history.earlier.sim"), (second, "sim")):
             sim.step(steps - branch)
             assert window.ask(HEIGHT.format(shown)) == sim.body("Body").position[2]
         assert first.body("Body").position[2] > second.body("Body").position[2] + 0.1
         window.click("CSV")
-        window.click("accept")
+        window.choose_file()
         heading = (tmp_path / "climber.csv").read_text(encoding="utf-8").splitlines()[0].split(",")
         assert {"Foot1 · Wall contact angle (deg)", "earlier Foot1 · Wall contact angle (deg)"} <= {*heading}
 
@@ -68,10 +68,10 @@ def test_tune_rewind_compare_save_and_reopen(tmp_path):
     assert json.loads((tmp_path / "config" / "settings.json").read_text())["version"] == 1
 
     with real_window(tmp_path, "topple") as window:
-        assert window.ask("[places['view'], lab.document.dialogs]") == [view, []]
+        assert window.ask("[places['view'], lab.dialogs.waiting]") == [view, []]
         for item in ("File", "Recent", "climber.toml"):
             window.click(item)
-        window.until("lab.scene.title == 'Climber'")
+        window.until("lab.runner.scene.title == 'Climber'")
         assert window.ask("sim.get('Foot.Angle')") == pytest.approx(math.radians(97))
 
 
@@ -80,18 +80,21 @@ def test_edit_rules_pull_crash_and_recover(tmp_path):
     (tmp_path / "config" / "settings.json").write_text('{"version": 1, "layout": "[Docking')
     load("climber").save(tmp_path / "my 100% ##1.toml")
     with real_window(tmp_path, "topple") as window:
-        window.ask("setattr(lab, 'quality', 'lowest')")
+        window.ask("setattr(lab.options, 'quality', 'lowest')")
         window.key("ctrl+o")
-        window.click("\uf15b  my 100% ##1.toml")
-        window.click("accept")
-        window.until("lab.scene.title == 'Climber' and lab.progress is None")
+        window.choose_file("my 100% ##1.toml")
+        window.until("lab.runner.scene.title == 'Climber' and lab.runner.ready")
 
         window.key("space")
         start = window.body("Body")
         window.xdotool("keydown", "ctrl")
         window.drag(start, (start[0] - 80, start[1]))
         window.xdotool("keyup", "ctrl")
-        assert window.ask("[lab.history.run.flags[0].kind, lab.hand.holding, lab.boom.yaw]") == ["pull", False, 58]
+        assert window.ask("[lab.runner.history.run.flags[0].kind, lab.spring.holding, lab.viewport.boom.yaw]") == [
+            "pull",
+            False,
+            58,
+        ]
         window.key("space")
 
         window.click("show Rules")
@@ -100,19 +103,19 @@ def test_edit_rules_pull_crash_and_recover(tmp_path):
         for field, option in (("type 2 model", "GenericBContact"), ("pair 0", "Foot2"), ("pair 1", "Wall")):
             window.click(field)
             window.click(option)
-            window.until("lab.progress is None")
+            window.until("lab.runner.ready")
         window.click("Add a body rule")
         explain = "[sim.project.rules.types[each.match.type].name for each in sim.project.explain('Foot2', 'Wall')]"
-        assert NAME in window.until(f"lab.progress is None and {explain}")
+        assert NAME in window.until(f"lab.runner.ready and {explain}")
         window.click("delete rule 0")
         texts = window.ask("sim.project.texts")
         assert "SurfacePair" not in texts[1] and f'ContactType "{NAME}" = GenericBContact' in texts[1]
-        window.until("lab.document._kept is sim.project")
+        window.until("lab.document._autosaved is sim.project")
         window.process.kill()
 
     with real_window(tmp_path, "topple") as window:
         window.click("Restore them")
-        window.until("lab.progress is None")
+        window.until("lab.runner.ready")
         assert window.ask("sim.project.texts") == texts
         window.ask(f"window.native.dispatch_event('on_file_drop', 0, 0, [{str(BUNDLED)!r}])")
         window.click("Save")

@@ -65,7 +65,7 @@ class Cup(AdhesiveContact):
     def release(self, contact):
         return {}
 """
-WATCHED = "lab.part(__import__('pcmlab.app.ui.limit_panel', fromlist=['WatchedContact']).WatchedContact)"
+WATCHED = "lab.state(WatchedContact)"
 
 
 def test_the_window_follows_a_users_model_as_it_is_tuned_edited_and_broken(tmp_path):
@@ -85,5 +85,5 @@ def test_the_window_follows_a_users_model_as_it_is_tuned_edited_and_broken(tmp_p
         window.click(window.body("Block"))
         window.until(f"{WATCHED}.pair == ('Block', 'Floor')")
         plugin.write_text(PLUGIN.format("1 / (self.Force - 30) > 0"))
-        assert window.until("lab.fault").startswith(f"{plugin}:6: ZeroDivisionError")
-        assert window.ask("lab.playback.paused")
+        assert window.until("lab.runner.fault").startswith(f"{plugin}:6: ZeroDivisionError")
+        assert window.ask("lab.runner.playback.paused")

@@ -1,0 +1,86 @@
+"""Replaces the lab's scene: with another file, or with the unsaved edits that a crash has left."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from ...sim import Simulation, load
+from ...sim.base.errors import InputError
+from ...sim.models.plugins import plugin_files
+from ...sim.project.loading import PathLike
+from ...sim.project.project import Project, open_project
+from ..documents.autosave import Draft
+from ..documents.dialogs import Action, do_nothing
+from .lab import Lab
+
+
+def switch(lab: Lab, make: Callable[[], Simulation], then: Action = do_nothing) -> None:
+    """Asks about unsaved edits, and shows the simulation that `make` gives. If that fails, the present one stays."""
+
+    def go() -> None:
+        try:
+            sim = make()
+        except InputError as error:
+            lab.notices.say(str(error), "error")
+            return
+        lab.open(sim)
+        lab.runner.prepare_in_background()
+        then()
+
+    if lab.runner.ready:
+        lab.document.leave(go)
+
+
+def open_scene(lab: Lab, scene: PathLike) -> None:
+    """The plugins that the user named for the present scene are loaded for this one too."""
+    switch(lab, lambda: load(scene, plugins=plugin_files(lab.document.project.models)))
+
+
+def open_rules(lab: Lab, pcm: PathLike) -> None:
+    """Opens the present scene again, with this `.pcm` file in place of its own."""
+
+    def with_rules() -> Simulation:
+        project = lab.document.project
+        sim = Simulation(open_project(project.scene_file, pcm, project.models))
+        lab.editor.hand_controllers_to(sim)
+        return sim
+
+    switch(lab, with_rules)
+
+
+def offer_recovery(lab: Lab) -> None:
+    """Asks about the latest draft whose window has gone, if there is one."""
+    autosave = lab.document.autosave
+    if not (autosave and (found := autosave.abandoned())):
+        return
+    file, draft = found
+
+    def discard() -> None:
+        autosave.forget(file)
+        offer_recovery(lab)
+
+    lab.dialogs.ask(
+        f"pcmlab ended with unsaved edits to {draft.scene_file}.",
+        {
+            "Restore them": lambda: _recover(lab, draft, lambda: autosave.forget(file)),
+            "Discard": discard,
+            "Later": do_nothing,
+        },
+    )
+
+
+def _recover(lab: Lab, draft: Draft, delete_draft: Action) -> None:
+    models = lab.document.project.models
+
+    def recovered() -> Project:
+        return open_project(draft.scene_file, draft.pcm_file, models, (draft.scene, draft.pcm))
+
+    def adopt() -> None:
+        if lab.document.adopt(draft):
+            delete_draft()
+
+    if Path(draft.scene_file) != lab.document.project.scene_file:
+        switch(lab, lambda: Simulation(recovered()), adopt)
+    elif lab.editor.change(lambda _: recovered()):
+        lab.editor.reset()
+        adopt()
+        lab.runner.prepare_in_background()

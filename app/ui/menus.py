@@ -1,0 +1,99 @@
+"""The menus of the top bar. Like the keys, each item calls the part of the lab that does the job."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+from ...sim.base.text import printable
+from ...sim.scene.bundled import bundled_scenes
+from ..lab.lab import Lab
+from ..lab.opening import open_scene
+from ..lessons.opening import choose_and_open, open_file
+from ..overlays import OVERLAYS
+from ..renderer.quality import LEVELS
+from ..view.theme import THEMES
+from .keymap import KEYS
+from .panels.table import PANELS, is_open
+from .widgets import literal, slider, tooltip
+
+
+def _file_menu(lab: Lab) -> None:
+    document, ready = lab.document, lab.runner.ready
+    if imgui.menu_item("Open…", "Ctrl+O", False, ready)[0]:
+        choose_and_open(lab)
+    if imgui.begin_menu("Recent", ready and bool(document.settings.recent)):
+        for index, file in enumerate(map(Path, document.settings.recent)):
+            if imgui.menu_item(f"{literal(file.name)}##recent {index}", printable(file.parent.name), False)[0]:
+                open_file(lab, file)
+            tooltip(str(file))
+        imgui.end_menu()
+    imgui.separator()
+    if imgui.menu_item("Save", "Ctrl+S", False, ready)[0]:
+        document.save()
+    if imgui.menu_item("Save as…", "Ctrl+Shift+S", False, ready)[0]:
+        document.save_as()
+    imgui.separator()
+    if imgui.menu_item("Quit", "Ctrl+Q", False)[0]:
+        lab.quit()
+
+
+def _edit_menu(lab: Lab) -> None:
+    if imgui.menu_item("Undo", "Ctrl+Z", False, bool(lab.editor.undo_stack.done))[0]:
+        lab.editor.undo_stack.undo()
+    if imgui.menu_item("Redo", "Ctrl+Shift+Z", False, bool(lab.editor.undo_stack.undone))[0]:
+        lab.editor.undo_stack.redo()
+
+
+def _scenes_menu(lab: Lab) -> None:
+    if imgui.menu_item("Gallery and lessons…", "Ctrl+G", False)[0]:
+        lab.panels.chosen["Gallery"] = True
+    imgui.separator()
+    for name, file in bundled_scenes().items():
+        if imgui.menu_item(literal(name), "", file == lab.sim.project.scene_file, lab.runner.ready)[0]:
+            open_scene(lab, name)
+
+
+def _view_menu(lab: Lab) -> None:
+    for overlay in OVERLAYS:
+        if imgui.menu_item(overlay.label, overlay.key, overlay.name in lab.options.overlays)[0]:
+            lab.options.toggle_overlay(overlay.name)
+    imgui.set_next_item_width(14 * imgui.get_font_size())
+    changed, power = slider(
+        "force zoom", math.log10(lab.options.force_zoom), -2, 2, f"force arrows {lab.options.force_zoom:.2g}×"
+    )
+    if changed:
+        lab.options.force_zoom = 10 ** round(power, 1)
+    imgui.separator()
+    for name in THEMES:
+        if imgui.menu_item(
+            f"{name.title()} theme", "" if name == lab.options.theme_name else "L", name == lab.options.theme_name
+        )[0]:
+            lab.options.theme_name = name
+    if imgui.begin_menu("Quality"):
+        for name in ("auto", *(level.name for level in LEVELS)):
+            if imgui.menu_item(name.title(), "", name == lab.options.quality)[0]:
+                lab.options.quality = name
+        imgui.end_menu()
+    for key in KEYS:
+        if key.group == "Presenting" and "Page" not in key.chord and imgui.menu_item(key.label, key.chord, False)[0]:
+            key.action(lab)
+    if imgui.menu_item("Opening view", "Home", False)[0]:
+        lab.viewport.frame_scene()
+
+
+def _panels_menu(lab: Lab) -> None:
+    for panel in PANELS:
+        clicked, shown = imgui.menu_item(panel.title, "F1" if panel.title == "Keys" else "", is_open(lab, panel))
+        if clicked:
+            lab.panels.chosen[panel.title], lab.panels.raised = shown, panel.title
+
+
+MENUS: tuple[tuple[str, Callable[[Lab], None]], ...] = (
+    ("File", _file_menu),
+    ("Edit", _edit_menu),
+    ("Scenes", _scenes_menu),
+    ("View", _view_menu),
+    ("Panels", _panels_menu),
+)
