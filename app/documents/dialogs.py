@@ -1,6 +1,5 @@
 """The questions and requests for a file that wait for the user. `ui/dialogs.py` draws them."""
 
-from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -29,14 +28,14 @@ class Dialogs:
     """A queue. The first is shown, in front of everything else."""
 
     def __init__(self) -> None:
-        self.waiting: deque[Question | FileRequest] = deque()
+        self.waiting: list[Question | FileRequest] = []
 
     def ask(self, text: str, answers: dict[str, Action]) -> None:
         if not any(isinstance(dialog, Question) and dialog.text == text for dialog in self.waiting):
             self.waiting.append(Question(text, answers))
 
     def answer(self, label: str) -> None:
-        question = self.waiting.popleft()
+        question = self.waiting.pop(0)
         assert isinstance(question, Question)
         question.answers[label]()
 
@@ -49,7 +48,7 @@ class Dialogs:
 
     def choose_file(self, path: Path | None) -> None:
         """Answers the request for a file. None cancels it."""
-        request = self.waiting.popleft()
+        request = self.waiting.pop(0)
         assert isinstance(request, FileRequest)
         if path is None:
             return

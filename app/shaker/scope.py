@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...sim.spatial.rotations import Array, rotate, unrotate
-from .view import SCOPE_CYCLES, ShakerView, rotation_vectors
+from ...sim.spatial.rotations import Array, rotate, rotation_vectors, unrotate
+from .view import SCOPE_CYCLES, ShakerView
 
 STUCK, SLIPPING, ALOFT = range(3)
 _STILL = 1e-4  # of the plate's top speed under the part; a slower slip counts as sticking
@@ -45,7 +45,7 @@ def read_scope(view: ShakerView, speed: float) -> Scope | None:
     if kept.sum() < 3:
         return None
     times, (ours, theirs), rest = times[kept], states[kept].T, scene.bodies[plate.body]
-    turn, shift = rotation_vectors(ours["quaternion"], np.array(rest.quaternion)), ours["position"] - rest.position
+    turn, shift = rotation_vectors(ours["quaternion"], rest.quaternion), ours["position"] - rest.position
     scope = Scope(times[1:], turn[1:], shift[1:], np.diff(shift, axis=0) / step, None, None)
     if plate.part is None:
         return scope

@@ -15,7 +15,7 @@ from ...sim.scene.build.motions import frequencies
 from ...sim.scene.description import Scene
 from ...sim.shaker.field import PREDICTOR, Field, predict
 from ...sim.shaker.plate import Plate, find_plate, period
-from ...sim.spatial.rotations import Array, cross, rotate, unrotate
+from ...sim.spatial.rotations import Array, inverse, multiply, power, rotate, unrotate
 from ..view.scene_view import Poses
 from ..view.viewport import Viewport
 
@@ -161,34 +161,13 @@ class ShakerView:
             slip = places - (after + (after - before) * (time - late) / (late - early))
             places = places + (gain - 1) * (slip @ axes[:2].T @ axes[:2]) * riding[:, None]
         riding[plate.body] = True
-        extra = _power(_product(quaternions[plate.body], np.array(rest.quaternion) * (1, -1, -1, -1)), gain - 1)
+        extra = power(multiply(quaternions[plate.body], inverse(rest.quaternion)), gain - 1)
         origin = rest.position + gain * (positions[plate.body] - rest.position)
-        moved = origin + rotate(_product(extra, quaternions[plate.body]), places)
+        moved = origin + rotate(multiply(extra, quaternions[plate.body]), places)
         riding = riding[:, None]
-        return np.where(riding, moved, positions), np.where(riding, _product(extra, quaternions), quaternions)
+        return np.where(riding, moved, positions), np.where(riding, multiply(extra, quaternions), quaternions)
 
 
 def on_plate(plate: Plate, positions: Array, quaternions: Array) -> Array:
     """Each body's origin, in the plate's frame."""
     return unrotate(quaternions[plate.body], positions - positions[plate.body])
-
-
-def rotation_vectors(quaternions: Array, start: Array) -> Array:
-    """How far each has turned from `start`, in world axes."""
-    turns = _product(quaternions, start * (1, -1, -1, -1))
-    sines = np.linalg.norm(turns[..., 1:], axis=-1, keepdims=True)
-    angles = 2 * np.arctan2(sines, abs(turns[..., :1]))
-    return turns[..., 1:] * np.copysign(angles / np.maximum(sines, 1e-300), turns[..., :1])
-
-
-def _product(a: Array, b: Array) -> Array:
-    scalar = a[..., :1] * b[..., :1] - (a[..., 1:] * b[..., 1:]).sum(axis=-1, keepdims=True)
-    return np.concatenate(
-        [scalar, a[..., :1] * b[..., 1:] + b[..., :1] * a[..., 1:] + cross(a[..., 1:], b[..., 1:])], -1
-    )
-
-
-def _power(quaternion: Array, times: float) -> Array:
-    half = times / 2 * rotation_vectors(quaternion, np.array([1.0, 0, 0, 0]))
-    angle = float(np.linalg.norm(half))
-    return np.array([math.cos(angle), *(half * np.sinc(angle / math.pi))])

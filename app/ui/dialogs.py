@@ -5,17 +5,17 @@ from imgui_bundle import imgui
 from ...sim.base.text import printable
 from ..documents.dialogs import Dialogs, FileRequest, Question
 from ..view.notices import Notices
-from . import file_chooser
+from .file_chooser import FileChooser
 
 _TITLE = "###question"
 
 
-def draw_dialogs(dialogs: Dialogs, notices: Notices, ready: bool) -> None:
+def draw_dialogs(dialogs: Dialogs, chooser: FileChooser, notices: Notices, ready: bool) -> None:
     """Until the simulation is `ready`, an answer could not be acted on, so the dialogs wait."""
     dialog = dialogs.waiting[0] if dialogs.waiting and ready else None
     _question(dialog if isinstance(dialog, Question) else None, dialogs)
     if isinstance(dialog, FileRequest):
-        file_chooser.draw(dialog, dialogs, notices)
+        chooser.draw(dialog, dialogs, notices)
 
 
 def _question(question: Question | None, dialogs: Dialogs) -> None:

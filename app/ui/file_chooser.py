@@ -11,6 +11,7 @@ from ..documents.dialogs import Dialogs, FileRequest
 from ..view.notices import Notices
 
 _KEY = "file chooser"
+_ICONS = 2  # the view to start in; the table of details shows a nonsensical size for each folder
 _SIZE = 54, 32  # font sizes
 
 
@@ -28,6 +29,7 @@ def load_library() -> None:
     immapp.manual_render.setup_from_runner_params(loop)
     immapp.manual_render.tear_down()
     hello_imgui.init_gl_loader()
+    im_file_dialog.FileDialog.instance().set_zoom(_ICONS)
 
 
 def close() -> None:
@@ -35,29 +37,46 @@ def close() -> None:
     im_file_dialog.FileDialog.instance().close()
 
 
-def draw(request: FileRequest, dialogs: Dialogs, notices: Notices) -> None:
-    dialog, opening = im_file_dialog.FileDialog.instance(), _open(request)
-    view, size = imgui.get_main_viewport(), imgui.get_font_size()
-    imgui.set_next_window_pos(view.get_center(), imgui.Cond_.always, (0.5, 0.5))
-    imgui.set_next_window_size((min(_SIZE[0] * size, view.size.x), min(_SIZE[1] * size, view.size.y)))
-    # Its right-click menu is kept shut, because "New file" there empties an existing file without asking.
-    lock = imgui.internal.InputFlagsPrivate_.lock_this_frame.value
-    imgui.internal.set_key_owner(imgui.Key.mouse_right, imgui.get_id(_KEY), lock)
-    done = dialog.is_done(_KEY)
-    if opening:
-        _start_typing(request.name or "")
-    if not done:
-        return
-    try:
-        path = Path(os.path.normpath(dialog.get_result().path())) if dialog.has_result() else None
-    except UnicodeDecodeError:
-        notices.say("That path is not valid Unicode. Rename the file, or name it on the command line.", "error")
-        path = None
-    dialog.close()
-    if path and os.path.isdir(path):  # a typed folder is entered, where the library would return it
-        dialogs.waiting[0] = request._replace(folder=path)
-    else:
-        dialogs.choose_file(path)
+class FileChooser:
+    def __init__(self) -> None:
+        self._suggestion = ""  # a name that waits for its field to take the focus
+        self._typed = False  # whether it has just been typed, and is yet to be selected
+
+    def draw(self, request: FileRequest, dialogs: Dialogs, notices: Notices) -> None:
+        dialog, opening = im_file_dialog.FileDialog.instance(), _open(request)
+        view, size = imgui.get_main_viewport(), imgui.get_font_size()
+        imgui.set_next_window_pos(view.get_center(), imgui.Cond_.always, (0.5, 0.5))
+        imgui.set_next_window_size((min(_SIZE[0] * size, view.size.x), min(_SIZE[1] * size, view.size.y)))
+        # Its right-click menu is kept shut, because "New file" there empties an existing file without asking.
+        lock = imgui.internal.InputFlagsPrivate_.lock_this_frame.value
+        imgui.internal.set_key_owner(imgui.Key.mouse_right, imgui.get_id(_KEY), lock)
+        if not dialog.is_done(_KEY):
+            self._fill_in_name(request, opening)
+            return
+        try:
+            path = Path(os.path.normpath(dialog.get_result().path())) if dialog.has_result() else None
+        except UnicodeDecodeError:
+            notices.say("That path is not valid Unicode. Rename the file, or name it on the command line.", "error")
+            path = None
+        dialog.close()
+        if path and os.path.isdir(path):  # the library returns a folder whose name is typed; it is entered instead
+            dialogs.waiting[0] = request._replace(folder=path)
+        else:
+            dialogs.choose_file(path)
+
+    def _fill_in_name(self, request: FileRequest, opening: bool) -> None:
+        """The library cannot be given a name, so its field gets the focus and the suggestion is typed into it."""
+        field = imgui.internal.find_window_by_name(f"###{_KEY}").get_id("##file_input")
+        if opening:
+            imgui.internal.activate_item_by_id(field)
+            imgui.get_current_context().nav_next_activate_flags = imgui.internal.ActivateFlags_.prefer_input.value
+            self._suggestion, self._typed = printable(request.name or ""), False
+        elif self._suggestion and imgui.internal.get_active_id() == field:
+            imgui.get_io().add_input_characters_utf8(self._suggestion)
+            self._suggestion, self._typed = "", True
+        elif self._typed and (state := imgui.internal.get_input_text_state(field)) and state.text_len:
+            state.select_all()  # so that typing replaces it
+            self._typed = False
 
 
 def _open(request: FileRequest) -> bool:
@@ -69,11 +88,3 @@ def _open(request: FileRequest) -> bool:
     if request.name is None:
         return dialog.open(_KEY, request.title, kinds, False, folder)
     return dialog.save(_KEY, request.title, kinds, folder)
-
-
-def _start_typing(suggestion: str) -> None:
-    """Puts the keyboard's focus in the field for the file's name. The library has no setter for it, so it is typed."""
-    window = imgui.internal.find_window_by_name(f"###{_KEY}")
-    imgui.internal.activate_item_by_id(window.get_id("##file_input"))
-    imgui.get_current_context().nav_next_activate_flags = imgui.internal.ActivateFlags_.prefer_input.value
-    imgui.get_io().add_input_characters_utf8(printable(suggestion))

@@ -8,6 +8,7 @@ from ..lab.panel_states import PanelStates
 from . import stage, timeline_bar, top_bar
 from .controls import obey_keys, steer
 from .dialogs import draw_dialogs
+from .file_chooser import FileChooser
 from .panels.table import PANELS, is_open
 from .timeline_bar import TimeScale
 
@@ -57,7 +58,7 @@ def draw_interface(lab: Lab) -> Area:
     imgui.pop_style_var()
     steer(lab.viewport, lab.spring, lab.dialogs, lab.viewport.camera(area[2:]))
     imgui.end()
-    draw_dialogs(lab.dialogs, lab.notices, lab.runner.ready)
+    draw_dialogs(lab.dialogs, lab.state(FileChooser), lab.notices, lab.runner.ready)
     return area
 
 

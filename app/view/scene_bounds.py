@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...sim.base.union_find import UnionFind
+from ...sim.scene.bounds import shape_bounds
 from ...sim.scene.description import Body, Scene, Shape
 from ...sim.spatial.rotations import Array, rotate
-from .tessellation import local_box
 
 _CROWD = 12  # machines; past this many, overlays make themselves small
 _CORNERS = np.array(list(itertools.product((0, 1), repeat=3)))
@@ -79,26 +80,18 @@ class SceneBounds:
 
 
 def _body_box(body: Body) -> Array:
-    points = []
-    for shape in body.shapes:
-        if shape.kind != "plane":
-            low, high = local_box(shape)
-            points.append(shape.position + rotate(shape.quaternion, low + _CORNERS * (high - low)))
-    together = np.concatenate(points) if points else np.zeros((1, 3))
-    return np.array([together.min(axis=0), together.max(axis=0)])
+    """The lowest and the highest corner of its finite shapes, in its own frame."""
+    boxes = [shape_bounds(shape, shape.position, shape.quaternion) for shape in body.shapes if shape.kind != "plane"]
+    corners = np.reshape(boxes or (0.0, 0.0, 0.0), (-1, 3))
+    return np.array([corners.min(axis=0), corners.max(axis=0)])
 
 
 def _roots(scene: Scene, index: dict[str, int]) -> np.ndarray:
-    above = list(range(len(index)))
-
-    def root(row: int) -> int:
-        while above[row] != row:
-            above[row] = above[above[row]]
-            row = above[row]
-        return row
-
-    for joint in scene.joints:
-        if joint.parent is not None and scene.bodies[index[joint.parent]].free:
-            first, second = sorted((root(index[joint.parent]), root(index[joint.child])))
-            above[second] = first
-    return np.array([root(row) for row in range(len(above))], int)
+    """For each body, the first body of its assembly. A joint to a fixed or driven parent joins nothing."""
+    assemblies = UnionFind(
+        (index[joint.parent], index[joint.child])
+        for joint in scene.joints
+        if joint.parent is not None and scene.bodies[index[joint.parent]].free
+    )
+    first: dict[int, int] = {}
+    return np.array([first.setdefault(assemblies.find(row), row) for row in range(len(index))], int)

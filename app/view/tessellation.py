@@ -30,15 +30,6 @@ def sizing(shape: Shape) -> tuple[Triple, float]:
     return (1.0, 1.0, 1.0), 0.0
 
 
-def local_box(shape: Shape) -> tuple[Array, Array]:
-    """The lowest and highest corner of a finite shape, in its own frame."""
-    if shape.mesh is not None:
-        return shape.mesh.vertices.min(axis=0), shape.mesh.vertices.max(axis=0)
-    (x, y, z), stretch = sizing(shape)
-    half = np.array([x, y, z + stretch])
-    return -half, half
-
-
 def triangles(shape: Shape, sides: int) -> Triangles:
     """`sides` is the number of facets round a curved shape, a multiple of 4."""
     if shape.mesh is not None:

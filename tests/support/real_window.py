@@ -132,8 +132,8 @@ class RealWindow:
     def choose_file(self, name=None):
         """Answers the file chooser by keyboard: with a name or a path, or else with the name that it suggests."""
         self.until("lab.dialogs.waiting and imgui.get_io().want_text_input")
+        self.until("len(imgui.get_current_context().input_events_queue) == 0")
         if name is not None:
-            self.key("ctrl+a")
             self.xdotool("type", "--", name)
         self.key("Return")
 
