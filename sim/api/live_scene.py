@@ -25,11 +25,16 @@ class LiveScene:
         self.listeners: list[Callable[[Edit], None]] = []  # told of each edit, after it is made
         self.restarts = 0  # counts the jumps in time: resets, restores, and edits that start the run over
         self.saved: Project | None = None
-        self.build(project)
+        self.engine = Engine(project.scene, project.rules, self.events)
+        self._begin(project)
 
     def build(self, project: Project) -> None:
-        engine = Engine(project.scene, project.rules, self.events)
-        self.project, self.engine = project, engine
+        observers, self.engine = self.engine.observers, Engine(project.scene, project.rules, self.events)
+        self.engine.observe(observers)
+        self._begin(project)
+
+    def _begin(self, project: Project) -> None:
+        self.project = project
         self.events.go_to()
         self.series.go_to()
         bodies, joints = ([each.name for each in parts] for parts in (project.scene.bodies, project.scene.joints))
@@ -79,6 +84,7 @@ class LiveScene:
         elif not self.retune(edit.project):
             edited = Engine(edit.project.scene, edit.project.rules, self.events)
             carry_over(engine, edited)
+            edited.observe(engine.observers)
             self.project, self.engine = edit.project, edited
 
     def retune(self, project: Project) -> bool:

@@ -135,6 +135,8 @@ def advance(world: World) -> int:
         if status != DONE:
             return status
         world.remaining -= 1
+        for observer in world.observers:
+            call(observer.entry, observer.memory[0], world)
     return DONE
 
 

@@ -69,6 +69,17 @@ class Stages(Struct):
     solver: int
 
 
+class Opaque(Struct):
+    """Stands for a Struct whose fields only another unit knows."""
+
+
+class Observer(Struct):
+    """A compiled unit that is called with its own memory and the World after each step."""
+
+    entry: int
+    memory: Table[Opaque]
+
+
 class World(Struct):
     remaining: int  # steps still to take in this call
     event_count: int
@@ -98,6 +109,7 @@ class World(Struct):
     code: Table[Instruction]
     formulas: Table[int]  # where each starts in `code`, and where the last one ends
     stages: Stages
+    observers: Table[Observer]
 
     time: float  # at the start of this step
     phase: int  # what the trees' unit is asked to do

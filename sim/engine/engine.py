@@ -2,6 +2,7 @@
 
 import ctypes
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from ..base.errors import SimulationError
@@ -14,11 +15,11 @@ from ..dynamics.constraints import CONSTRAINTS
 from ..dynamics.contacts import CONTACTS
 from ..dynamics.pairs import ANGLE, ContactType, Event, Pair, Point, Question
 from ..dynamics.step import STEP
-from ..dynamics.world import Bond, Clock, World
+from ..dynamics.world import Bond, Clock, Observer, Opaque, World
 from ..models.builtin import BUILT_IN
-from ..native import Table, call
+from ..native import Struct, Table, call
 from ..native.loader import Progress, address_of, prepare
-from ..native.unit import entry_type
+from ..native.unit import Unit, entry_type
 from ..pcm.rules import Rules
 from ..scene.description import Scene
 from ..solver.problem import Block, Tile, Trial
@@ -62,6 +63,7 @@ class Engine:
         self._make_room(pairs=8, points=32, blocks=32, events=256)
         start(world, scene)
         self._advance: Any = None
+        self.observers: tuple[tuple[Unit, Struct], ...] = ()
         self._address, self._batch = world.address, 1
         self._counts = (ctypes.c_int64 * 2).from_address(world.address)  # `remaining` and `event_count`
         self._clock = Table(Clock, 1, world.clock.address).array
@@ -75,6 +77,13 @@ class Engine:
             target.parameter_count, target.pins = len(values), model.pins
             values += [memory.start for memory in model.memories.values()]
             target.numbers.values.array[: len(values)] = values
+
+    def observe(self, observers: Sequence[tuple[Unit, Struct]]) -> None:
+        """After each step, call each unit with its Struct and the World. These replace any earlier observers."""
+        self.observers = tuple(observers)
+        self.world.observers = table = Table(Observer, len(observers))
+        for observer, (unit, memory) in zip(table, observers, strict=True):
+            observer.entry, observer.memory = address_of(unit), Table(Opaque, 1, memory.address)
 
     def prepare(self, progress: Progress | None = None) -> None:
         if self._advance:
