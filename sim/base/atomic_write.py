@@ -4,9 +4,9 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, Self
 
 from .errors import InputError
 
@@ -22,54 +22,71 @@ class Write(NamedTuple):
 
 
 def write_files(writes: Sequence[Write], overwrite: bool = False) -> None:
-    """Each file is written whole beside its place and then renamed, and none is renamed until all are written."""
-    pending: list[tuple[Path, Path]] = []
-    path = Path()
-    try:
-        for path, data, _ in writes:
-            target = Path(os.path.realpath(path))  # a link stays a link
-            if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-                raise InputError("cannot save: this is read-only, or not a file", str(path))
-            target.parent.mkdir(parents=True, exist_ok=True)
-            temporary = target.with_name(f".{uuid.uuid4().hex}.saving")
-            pending.append((temporary, target))
-            with open(temporary, "xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                with suppress(OSError):  # some file systems have no permissions
-                    shutil.copymode(target, temporary)
-        for path, data, expected in () if overwrite else writes:
-            if path.exists() and path.read_bytes() not in (data, expected):
-                cause = "this file already exists" if expected is None else "this file has changed since it was read"
-                raise FileChangedError(f"{cause}, so nothing was saved", str(path))
-        for temporary, path in pending:
-            os.replace(temporary, path)
-    except OSError as error:
-        raise InputError(f"cannot save: {error.strerror or error}", str(path)) from None
-    finally:
-        for temporary, _ in pending:
-            with suppress(OSError):
-                temporary.unlink()
+    """Writes several files as one save: none is replaced until all are written. Missing folders are made."""
+    with ExitStack() as stack:
+        staged = [stack.enter_context(_Staged(write.path, "cannot save")) for write in writes]
+        for file, write in zip(staged, writes, strict=True):
+            with file.open(make_folder=True) as stream:
+                stream.write(write.data)
+        for file, (path, data, expected) in zip(staged, writes, strict=True):
+            with file.reporting():
+                if not overwrite and path.exists() and path.read_bytes() not in (data, expected):
+                    cause = "already exists" if expected is None else "has changed since it was read"
+                    raise FileChangedError(f"this file {cause}, so nothing was saved", str(path))
+        for file in staged:
+            file.commit()
 
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[BinaryIO]:
-    """A file beside `path` that takes its place at the end of the block, and vanishes if the block fails."""
-    target = Path(os.path.realpath(path))
-    part = target.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise InputError("cannot be written: this is read-only, or not a file", str(path))
-        with open(part, "xb") as file:
-            yield file
-        os.replace(part, target)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror or error}", str(path)) from None
-    finally:
+    """A stream whose content replaces `path` at the end of the block, and is dropped if the block fails."""
+    with _Staged(path, "cannot be written") as file:
+        with file.open() as stream:
+            yield stream
+        file.commit()
+
+
+class _Staged:
+    """A temporary file beside its target, which `commit` renames into place. Otherwise it is deleted on exit."""
+
+    def __init__(self, path: Path, failure: str) -> None:
+        self.path, self.failure = path, failure  # `failure` starts each error's message
+        self.target = Path(os.path.realpath(path))  # so that a link stays a link
+        self.temporary = self.target.parent / f".{uuid.uuid4().hex}.saving"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         with suppress(OSError):
-            part.unlink()
+            self.temporary.unlink()
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Turns an OSError into an InputError that names the file."""
+        try:
+            yield
+        except OSError as error:
+            raise InputError(f"{self.failure}: {error.strerror or error}", str(self.path)) from None
+
+    @contextmanager
+    def open(self, make_folder: bool = False) -> Iterator[BinaryIO]:
+        with self.reporting():
+            if self.target.exists() and not (self.target.is_file() and os.access(self.target, os.W_OK)):
+                raise InputError(f"{self.failure}: this is read-only, or not a file", str(self.path))
+            if make_folder:
+                self.target.parent.mkdir(parents=True, exist_ok=True)
+            with open(self.temporary, "xb") as stream:
+                yield stream
+                if not stream.closed:  # a wrapper around it may have closed it
+                    stream.flush()
+                    os.fsync(stream.fileno())
+            with suppress(OSError):  # the file may be new, and some file systems have no permissions
+                shutil.copymode(self.target, self.temporary)
+
+    def commit(self) -> None:
+        with self.reporting():
+            os.replace(self.temporary, self.target)
 
 
 def free_path(path: Path, *suffixes: str) -> Path:
