@@ -53,7 +53,7 @@ def command(
             raise InputError("--plot can show one or two of --vary, and no more")
     sim = options.load()
     job = plan(sim, axes, measure, duration)
-    if csv and csv.resolve() in {Path(file.path).resolve() for file in job.parcel.files}:
+    if csv and csv.resolve() in {Path(file.path).resolve() for file in job.bundle.files}:
         raise InputError("this file is a part of the scene; name another for --csv", str(csv))
     table = SweepTable(job, csv) if csv else None
     if table and resume and not table.resume():

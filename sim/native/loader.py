@@ -5,19 +5,18 @@ import contextlib
 import hashlib
 import os
 import pickle
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from queue import SimpleQueue
 from typing import Any
 
 from ..base.atomic_write import whole_file
 from ..base.errors import InputError
 from ..base.user_dirs import cache_folder
+from ..base.worker_pool import WorkerPool, cores
 from .unit import ENTRY, Compiled, Unit, fingerprint
 
 Progress = Callable[[float, str], None]
@@ -111,60 +110,35 @@ def _link(compiled: Compiled) -> int | str:
 
 def _compile(sizes: dict[Unit, int], progress: Progress | None) -> Iterator[tuple[Unit, Compiled | str]]:
     """Share the units among worker processes, the largest first. A compiling thread would stall the window."""
-    command = [sys.executable, "-P", "-m", f"{__package__}.compiler"]
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    pipe = subprocess.PIPE
-    workers = [
-        subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True)
-        for _ in range(min(len(sizes), os.cpu_count() or 1, MOST_WORKERS))
-    ]
-
-    def stop() -> None:
-        stopped.set()
-        for worker in workers:
-            worker.kill()
-        for worker in workers:
-            worker.wait()
-
-    def serve(worker: Any) -> None:
-        with contextlib.suppress(OSError), worker:  # closes its pipes, and it ends
-            for unit in waiting:
-                answer = _ask(worker, unit)
-                if stopped.is_set():  # a worker that was stopped says nothing about the unit
-                    return
-                answers.put((unit, answer))
-
     left = dict(sorted(sizes.items(), key=lambda item: -item[1]))
-    waiting, stopped, answers = iter(list(left)), threading.Event(), SimpleQueue[tuple[Unit, Compiled | str]]()
-    atexit.register(stop)  # the window compiles in a thread, and closing it does not wait for that
+    pool = WorkerPool([f"{__package__}.compiler"], left, min(cores(), MOST_WORKERS), encode=_request)
+    atexit.register(pool.close)  # the window compiles in a thread, and closing it does not wait for that
     try:
-        for worker in workers:
-            threading.Thread(target=serve, args=(worker,), daemon=True).start()
         while left:
             if progress:
                 progress(1 - sum(left.values()) / sum(sizes.values()), next(iter(left)).label)
-            unit, answer = answers.get()
+            finished = pool.answers.get()
+            if isinstance(finished, OSError):
+                raise finished
+            unit, answer = finished
             del left[unit]
+            if isinstance(answer, Exception):
+                answer = f"the compiler could not be given it, or stopped ({answer})"
             yield unit, answer
         if progress:
             progress(1.0, "done")
     finally:
-        stop()
-        atexit.unregister(stop)
+        pool.close()
+        atexit.unregister(pool.close)
 
 
-def _ask(worker: Any, unit: Unit) -> Compiled | str:
-    try:
-        modules = [sys.modules.get(thing.__module__) for thing in (unit.entry, *unit.structs)]
-        local = any("<locals>" in struct.__qualname__ for struct in unit.structs)
-        if not local and all(module and module.__name__ != "__main__" for module in modules):
-            files = {module.__name__: module.__file__ for module in modules if module and module.__spec__ is None}
-            pickle.dump((files, pickle.dumps(unit)), worker.stdin)
-        else:  # the worker cannot import it, and its file may have changed, so send the code itself
-            from numba import cloudpickle
+def _request(unit: Unit) -> bytes:
+    """The files that the compiler must run as modules, and the pickled unit."""
+    modules = [sys.modules.get(thing.__module__) for thing in (unit.entry, *unit.structs)]
+    local = any("<locals>" in struct.__qualname__ for struct in unit.structs)
+    if not local and all(module and module.__name__ != "__main__" for module in modules):
+        files = {module.__name__: module.__file__ for module in modules if module and module.__spec__ is None}
+        return pickle.dumps((files, pickle.dumps(unit)))
+    from numba import cloudpickle  # the worker cannot import it, and its file may have changed, so send the code itself
 
-            pickle.dump(({}, cloudpickle.dumps(unit)), worker.stdin)
-        worker.stdin.flush()
-        return pickle.load(worker.stdout)
-    except Exception as error:  # pickling a user's class can fail in any way, and every unit must get an answer
-        return f"the compiler could not be given it, or stopped ({error})"
+    return pickle.dumps(({}, cloudpickle.dumps(unit)))

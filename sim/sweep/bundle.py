@@ -32,7 +32,7 @@ class Packed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Parcel:
+class Bundle:
     """Files are named by their place in `files`. The scene is the first, and the `.pcm` file, if any, the second."""
 
     files: tuple[Packed, ...]
@@ -43,7 +43,7 @@ class Parcel:
     digest: str  # of all that decides a run
 
 
-def pack(sim: Simulation) -> Parcel:
+def pack(sim: Simulation) -> Bundle:
     project = _with_relative_files(sim.project)
     controllers: list[tuple[Path, float]] = []
     for control, period in sim.live_scene.controllers.entries:
@@ -66,7 +66,7 @@ def pack(sim: Simulation) -> Parcel:
     for file in files:
         digest.update(hashlib.sha256(file.content).digest())
     placed = tuple((paths.index(path), period) for path, period in controllers)
-    return Parcel(files, project.texts, tuple(map(paths.index, plugins)), placed, tuple(modules), digest.hexdigest())
+    return Bundle(files, project.texts, tuple(map(paths.index, plugins)), placed, tuple(modules), digest.hexdigest())
 
 
 def _with_relative_files(project: Project) -> Project:
@@ -112,44 +112,44 @@ def _stamp(path: str | Path) -> tuple[int, int] | None:
 class Unpacked:
     """The files are read where they were packed for as long as they are there unchanged, and else from a copy."""
 
-    def __init__(self, parcel: Parcel, scratch: str | None = None) -> None:
-        self.parcel, self._scratch = parcel, scratch
+    def __init__(self, bundle: Bundle, scratch: str | None = None) -> None:
+        self.bundle, self._scratch = bundle, scratch
         self._copy: tempfile.TemporaryDirectory[str] | None = None
-        self._paths = [file.path for file in parcel.files]
+        self._paths = [file.path for file in bundle.files]
         self._project: Project | None = None
         self._lock = threading.Lock()
 
     def simulation(self, values: dict[str, float]) -> Simulation:
         """A new one, with its controllers read afresh."""
-        parcel = self.parcel
+        bundle = self.bundle
         with self._lock:
-            if not self._copy and any(file.content and _stamp(file.path) != file.stamp for file in parcel.files):
+            if not self._copy and any(file.content and _stamp(file.path) != file.stamp for file in bundle.files):
                 self._make_copy()
             if self._project is None:
-                models = available_models([self._paths[place] for place in parcel.plugins])
-                pcm = None if parcel.texts.pcm is None else self._paths[1]
-                self._project = open_project(self._paths[0], pcm, models, parcel.texts)
+                models = available_models([self._paths[place] for place in bundle.plugins])
+                pcm = None if bundle.texts.pcm is None else self._paths[1]
+                self._project = open_project(self._paths[0], pcm, models, bundle.texts)
             project = self._project
             for path, value in values.items():
                 project = project.with_value(path, value)
             sim = Simulation(project)
-            for name in parcel.modules:
+            for name in bundle.modules:
                 sys.modules.pop(name, None)
-            for place, period in parcel.controllers:
+            for place, period in bundle.controllers:
                 sim.add_controller(self._paths[place], period or None)
             return sim
 
     def _make_copy(self) -> None:
         self._copy = tempfile.TemporaryDirectory(prefix="pcmlab-", dir=self._scratch, ignore_cleanup_errors=True)
-        paths = [Path(self._copy.name, file.inside) for file in self.parcel.files]
-        for path, file in zip(paths, self.parcel.files, strict=True):
+        paths = [Path(self._copy.name, file.inside) for file in self.bundle.files]
+        for path, file in zip(paths, self.bundle.files, strict=True):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(file.content)
         self._paths, self._project = list(map(str, paths)), None
-        sys.path[:0] = [str(paths[place].parent) for place, _ in self.parcel.controllers]
+        sys.path[:0] = [str(paths[place].parent) for place, _ in self.bundle.controllers]
 
     def as_packed(self, message: str) -> str:
         """A message with each file named as it is on the computer that packed it."""
-        for path, file in zip(self._paths, self.parcel.files, strict=True):
+        for path, file in zip(self._paths, self.bundle.files, strict=True):
             message = message.replace(path, file.path)
         return message

@@ -31,8 +31,8 @@ def _arrive(job: Job, sender: str) -> Job:
 
 def _run(job: Job, point: Point) -> Row:
     with _lock:
-        if not _latest or _latest[0].parcel != job.parcel:
-            _latest[:] = [Unpacked(job.parcel)]
+        if not _latest or _latest[0].bundle != job.bundle:
+            _latest[:] = [Unpacked(job.bundle)]
         files = _latest[0]
     return run(job, files, point)
 

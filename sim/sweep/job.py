@@ -9,7 +9,7 @@ from ..api.simulation import Simulation
 from ..base.errors import InputError, SimulationError
 from ..history.step_recorder import RECORDER
 from ..native.loader import Progress, prepare
-from .bundle import Parcel, Unpacked, pack
+from .bundle import Bundle, Unpacked, pack
 from .grid import Axis, Point, check_axes
 from .measures import Measure, Value, measure_run, needs_tape, parse_measure
 
@@ -24,7 +24,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    parcel: Parcel
+    bundle: Bundle
     axes: tuple[Axis, ...]
     measures: tuple[Measure, ...]
     seconds: float
@@ -32,7 +32,7 @@ class Job:
     @property
     def digest(self) -> str:
         """Two jobs with the same digest give the same value for a measure at a point."""
-        return hashlib.sha256(f"{self.parcel.digest} {self.seconds!r}".encode()).hexdigest()
+        return hashlib.sha256(f"{self.bundle.digest} {self.seconds!r}".encode()).hexdigest()
 
     def failed(self, point: Point, reason: str) -> Row:
         line = "; ".join(filter(None, map(str.strip, reason.splitlines())))

@@ -19,7 +19,7 @@ def main(scratch: str) -> None:
     inbox: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox, scratch), daemon=True).start()
     job = inbox.get()
-    files = Unpacked(job.parcel, scratch)
+    files = Unpacked(job.bundle, scratch)
     while True:
         row = run(job, files, inbox.get())
         sys.stdout.flush()

@@ -201,7 +201,7 @@ def test_a_controller_that_is_not_a_file_cannot_be_swept():
 
 
 PLUGIN = """
-from pcmlab.sim.pcm.models.no_contact import NoContact
+from pcmlab.sim.models.builtin.no_contact import NoContact
 class Ghostly(NoContact):
     '''Passes through.'''
 """
