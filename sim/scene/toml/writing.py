@@ -1,4 +1,8 @@
-"""Writing changed values into TOML text, leaving every other byte as it is."""
+"""Writing changed values into TOML text, leaving every other byte as it is.
+
+tomlkit formats what is new. It cannot parse every file that we accept, such as one with pasted quotes, so the new text
+is spliced in at the places that `spans` finds.
+"""
 
 import re
 from collections.abc import Iterator
@@ -8,28 +12,48 @@ from ...base.text import Splice, Text
 from .reading import KeyPath
 from .spans import locate
 
-_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t"}
-
-
-def key_text(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else value_text(key)
+_HEADER_DEPTH = 2  # a new table down to `[bodies.NAME]` gets a header, and a deeper one is written inline
+_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 
 
 def path_text(path: KeyPath) -> str:
-    return ".".join(key_text(str(part)) for part in path)
+    """A parameter path, which is also a dotted TOML key."""
+    return ".".join(part if _BARE_KEY.fullmatch(part) else value_text(part) for part in map(str, path))
 
 
 def value_text(value: Any) -> str:
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, str):
-        escaped = re.sub(r'[\\"\x00-\x1f\x7f]', lambda c: _ESCAPES.get(c.group(), f"\\u{ord(c.group()):04x}"), value)
-        return f'"{escaped}"'
-    if isinstance(value, list):
-        return f"[{', '.join(map(value_text, value))}]"
+    return _inline(value).as_string()
+
+
+def _inline(value: Any) -> Any:
+    """A tomlkit item that stays on one line."""
+    import tomlkit  # which opening a scene does not need
+
     if isinstance(value, dict):
-        return f"{{ {', '.join(_entries((), value))} }}" if value else "{}"
-    return repr(value)
+        table = tomlkit.inline_table()
+        table.update({key: _inline(item) for key, item in value.items()})
+        return table
+    if isinstance(value, list):
+        array = tomlkit.array()
+        array.extend(map(_inline, value))
+        return array
+    return tomlkit.item(value)
+
+
+def _sections_text(path: KeyPath, table: dict[str, Any]) -> str:
+    """The keys of a table at `path`, under the headers that they need."""
+    import tomlkit
+
+    def section(depth: int, keys: dict[str, Any]) -> Any:
+        inner = {key for key, value in keys.items() if isinstance(value, dict) and depth < _HEADER_DEPTH}
+        made = tomlkit.table(is_super_table=bool(keys) and len(inner) == len(keys))
+        made.update({key: section(depth + 1, value) if key in inner else _inline(value) for key, value in keys.items()})
+        return made
+
+    item = section(len(path), table)
+    for key in reversed(path):
+        item = tomlkit.table(is_super_table=True).append(str(key), item)
+    return tomlkit.dumps(dict(item.value.items())).strip("\n")
 
 
 def _entries(prefix: KeyPath, table: dict[str, Any]) -> list[str]:
@@ -95,10 +119,5 @@ class _Writer:
             yield end, end, "".join(newline + indent + entry for entry in entries)
 
     def add_section(self, path: KeyPath, table: dict[str, Any]) -> None:
-        """Tables down to `[bodies.NAME]` get a header, and deeper ones are written inline."""
-        inner = {key: value for key, value in table.items() if isinstance(value, dict) and len(path) < 2}
-        own = {key: value for key, value in table.items() if key not in inner}
-        if own or (not table and path not in self.spans):
-            self.sections.append(self.text.newline.join([f"[{path_text(path)}]", *_entries((), own)]))
-        for key, value in inner.items():
-            self.add_section((*path, key), value)
+        if table:
+            self.sections.append(_sections_text(path, table).replace("\n", self.text.newline))

@@ -10,7 +10,7 @@ from ....base.text import Text
 from ....spatial.poses import Pose, multiply, placed
 from ...bounds import shape_bounds
 from ...description import Shape
-from ...toml.writing import key_text, value_text
+from ...toml.writing import path_text, value_text
 from .model import Urdf
 from .posing import joint_values, link_poses
 from .reading import read_urdf
@@ -52,7 +52,7 @@ def bare_scene(path: Path) -> Text:
     kp = 9.81 * sum(link.mass.mass for link in urdf.links.values()) * _reach(urdf, poses) / _SAG
     content = _SCENE.format(
         title=value_text(urdf.name or path.stem),
-        name=key_text(re.sub(r"[^\w-]", "_", path.stem)[:60]),
+        name=path_text((re.sub(r"[^\w-]", "_", path.stem)[:60],)),
         file=value_text(path.name),
         height=math.ceil(1e9 * (max(0.0, -lowest) if fixed else -lowest)) / 1e9,
         fixed=value_text(fixed),
