@@ -89,7 +89,7 @@ def read_lesson(name: str | Path, open_scene: Opener = load) -> Lesson:
         return text.problem(": ".join([".".join(words), cause]) if words else cause, offset_of(text.content, path))
 
     raise_any(sorted((placed(*error) for error in reader.errors), key=lambda problem: problem.line or 0))
-    warnings = tuple(placed(*warning) for warning in reader.warnings)
+    warnings = text.warnings + tuple(placed(*warning) for warning in reader.warnings)
     return Lesson(text.location, top["title"] or text.path.stem, top["description"], (*steps,), open_scene, warnings)
 
 

@@ -11,17 +11,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+import chardet
+
 from . import limits
 from .errors import InputError, Problem
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+# What chardet may answer. Latin-1 is for the five bytes that Windows-1252 leaves undefined.
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_LEGACY = {"cp1252": "Windows-1252", "iso8859-1": "Latin-1"}
+_BYTE_ORDER_MARK = "\ufeff"
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 # What word processors put in place of plain characters. Each maps to one character, so offsets stay true.
@@ -62,6 +60,17 @@ class Text:
         return self.to_bytes() != self.on_disk
 
     @property
+    def warnings(self) -> tuple[Problem, ...]:
+        """Nothing in a file tells one legacy code page from another, so a Greek or Cyrillic one is misread."""
+        if self.encoding not in _LEGACY or not (first := re.search(r"[^\0-\x7f]+", self.content)):
+            return ()
+        cause = (
+            f"this file is not Unicode, so it was read as {_LEGACY[self.encoding]}, which gives {first[0][:20]!r} "
+            "here; if its names look wrong, save it as UTF-8"
+        )
+        return (self.problem(cause, first.start()),)
+
+    @property
     def newline(self) -> str:
         found = _LINE_END.search(self.content)
         return found.group() if found else "\n"
@@ -91,6 +100,8 @@ class Text:
 
     def to_bytes(self) -> bytes:
         """The content in its own encoding, or in UTF-8 if an edit brought a character which that cannot hold."""
+        if self.encoding == "utf-8":
+            return self.mark + self.content.encode()
         try:
             data = self.mark + self.content.encode(self.encoding)
             if decode(self.path, data).content == self.content:
@@ -98,6 +109,13 @@ class Text:
         except (UnicodeError, InputError):
             pass
         return self.content.encode("utf-8")
+
+    def as_saved(self) -> "Text":
+        """This text once it has been written to its file."""
+        data = self.to_bytes()
+        if data == self.content.encode():
+            return replace(self, encoding="utf-8", mark=b"", on_disk=data)
+        return replace(self, on_disk=data)
 
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
@@ -126,25 +144,35 @@ def standing_in(path: Path, content: str) -> Text:
         return Text(path, content)
 
 
-def decode(path: Path, data: bytes) -> Text:
-    mark, encodings = b"", ("utf-8", "cp1252", "latin-1")
-    if marked := next((entry for entry in _MARKS if data.startswith(entry[0])), None):
-        mark, encodings = marked[0], (marked[1],)
-    elif b"\0" in data:  # UTF-16 without a mark: the high byte of each ASCII character is zero
-        lean = data[1::2].count(0) - data[::2].count(0)
-        if abs(lean) >= min(2 + len(data) // 100, len(data) / 2):  # more than a stray zero gives
-            encodings = ("utf-16-le" if lean > 0 else "utf-16-be",)
-    for encoding in encodings:
-        try:
-            content = data[len(mark) :].decode(encoding)
-        except UnicodeError:
-            continue
-        text = Text(path, content, encoding, mark, data)
-        if "\0" in content:
-            cause = "there is a zero byte here, so this is not a text file, or it is damaged"
-            raise InputError(cause, str(path), text.line_at(content.index("\0")))
-        return text
-    raise InputError("this is not a text file, or it is damaged; save it as UTF-8", str(path), 1)
+def decode(path: Path, data: bytes, allow_zeros: bool = False) -> Text:
+    """The text of a file's bytes. Raises InputError if they are not text."""
+    found = chardet.detect(
+        data,
+        include_encodings=("ascii", *_UNICODE, *_LEGACY),
+        max_bytes=len(data) + 1,
+        no_match_encoding="iso8859-1",
+        prefer_superset=True,
+        compat_names=False,
+    )
+    encoding = _codec(found["encoding"] or "utf-8", data)
+    try:
+        content = data.decode(encoding)
+    except UnicodeError:
+        raise InputError("this is not a text file, or it is damaged; save it as UTF-8", str(path), 1) from None
+    mark = _BYTE_ORDER_MARK.encode(encoding) if content.startswith(_BYTE_ORDER_MARK) else b""
+    text = Text(path, content.removeprefix(_BYTE_ORDER_MARK), encoding, mark, data)
+    if "\0" in content and not allow_zeros:
+        cause = "there is a zero byte here, so this is not a text file, or it is damaged"
+        raise InputError(cause, str(path), text.line_at(text.content.index("\0")))
+    return text
+
+
+def _codec(name: str, data: bytes) -> str:
+    """The codec that writes a detected encoding back as it was: one with a fixed byte order, which adds no mark."""
+    if name in ("utf-16", "utf-32"):
+        return f"{name}-le" if data.startswith(codecs.BOM_UTF16_LE) else f"{name}-be"
+    is_ascii = name == "ascii" or (name in _LEGACY and data.isascii())
+    return "utf-8" if is_ascii or name == "utf-8-sig" else name
 
 
 def find_file(written: str | os.PathLike[str], folder: Path = Path()) -> Path:

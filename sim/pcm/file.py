@@ -56,6 +56,10 @@ class RulesFile:
         return resolve(self.parsed, self.models, self.scene) if self.pending else self.written_resolved
 
     @property
+    def warnings(self) -> tuple[Problem, ...]:
+        return self.source.text.warnings + self.resolved.warnings
+
+    @property
     def text(self) -> Text:
         return self.parsed.text
 

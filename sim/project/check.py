@@ -132,7 +132,7 @@ def _check_rules(file: RulesFile, sets: Mapping[str, Any]) -> Report:
         (left, right), contact = rule.written, file.rules.types[rule.type]
         sides = ((left,), (right,), None, None) if rule.kind == "object" else ((), (), left, right)
         pairs.append(Pair(*sides, contact.name, contact.model.__name__, rule.line))
-    return Report(errors, file.resolved.warnings, tuple(pairs))
+    return Report(errors, file.warnings, tuple(pairs))
 
 
 def check_project(project: Project) -> Report:

@@ -93,7 +93,8 @@ class Project:
 
     @cached_property
     def warnings(self) -> tuple[Problem, ...]:
-        return self._scene.problems(self._scene.built.warnings) + self._pcm.resolved.warnings
+        scene = self._scene.source.warnings + self._scene.problems(self._scene.built.warnings)
+        return scene + self._pcm.warnings
 
     @property
     def scene_file(self) -> Path:
@@ -296,7 +297,7 @@ class Project:
             changed = [text for text in (pcm, scene) if text.path.name]
         writes = [Write(copy, read_bytes(original, limits.MESH_BYTES), None) for original, copy in copies.items()]
         write_files(writes + [Write(text.location, text.to_bytes(), text.on_disk) for text in changed], overwrite)
-        return self._from_texts(*(replace(text, on_disk=text.to_bytes()) for text in (scene, pcm)))
+        return self._from_texts(*(text.as_saved() for text in (scene, pcm)))
 
     def _placed(self, target: Path) -> tuple[Text, Text, dict[Path, Path]]:
         """The two texts for a scene at `target`, and where to copy the bundled files that it uses."""

@@ -21,6 +21,10 @@ ENCODINGS = [
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (b"", "utf-16-le"),
+    (b"", "utf-16-be"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (b"", "utf-32-le"),
     (b"", "cp1252"),
 ]
 HABITS = [
@@ -58,7 +62,8 @@ def test_any_saved_form_reads_alike_and_a_save_changes_only_the_edits(reused_fil
 
     texts = [files.LEG, files.RULES]
     plain, project = files.open(), files.open(*as_saved(texts))
-    assert (project.scene, project.rules, project.warnings) == (plain.scene, plain.rules, ())
+    assert (project.scene, project.rules) == (plain.scene, plain.rules)
+    assert ["Windows-1252" in warning.cause for warning in project.warnings] == [True, True] * (encoding == "cp1252")
     for path, old, new, meaning in edits:
         project = project.with_value(path, meaning(n))
         texts = [text.replace(old, new.format(n)) for text in texts]
@@ -95,8 +100,20 @@ def test_keys_are_added_to_every_form_of_table(text):
     assert ("\n" not in result.replace("\r\n", "")) == ("\r\n" in text)
 
 
+def test_new_tables_get_headers_in_the_files_own_line_ends():
+    new = {
+        "a": 1,
+        "world": {"step": 0.5},
+        "bodies": {"Big ball": {"shapes": [{"type": "sphere"}], "turn": {}}, "B": {}},
+    }
+    assert rewritten(Text(None, "a = 1\r\n"), {"a": 1}, new).content.split("\r\n") == [
+        *("a = 1", "", "[world]", "step = 0.5", ""),
+        *('[bodies."Big ball"]', 'shapes = [{type = "sphere"}]', "turn = {}", "", "[bodies.B]", ""),
+    ]
+
+
 def test_a_name_that_the_encoding_lacks_is_not_lost(files):
-    files.open(rules=files.RULES.encode("cp1252")).rename_type("Claw", "爪").save()
+    assert not files.open(rules=files.RULES.encode("cp1252")).rename_type("Claw", "爪").save().warnings
     assert files.pcm.read_text(encoding="utf-8") == files.RULES.replace("Claw", "爪")
 
 

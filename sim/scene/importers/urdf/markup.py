@@ -1,6 +1,5 @@
 """A URDF file's XML, as elements that know their lines."""
 
-import codecs
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +8,7 @@ from xml.parsers import expat
 from ....base import limits
 from ....base.errors import InputError, Problem
 from ....base.names import shown
-from ....base.text import PLAIN, decode, read_bytes
+from ....base.text import PLAIN, Text, decode, read_bytes
 from ....expressions.parser import DECIMAL_COMMA, NUMBER
 
 XACRO = "this is an unexpanded xacro file; expand it first, as in `xacro robot.urdf.xacro > robot.urdf`"
@@ -88,8 +87,9 @@ class _Closed(Exception):
 def read_markup(path: Path) -> Element:
     """The <robot> element. Stray bytes before and after it are passed over."""
     file, parser = str(path), expat.ParserCreate("utf-8")
+    source = decode(path, read_bytes(path), allow_zeros=True)
     top = Element("", {}, file, 1, [])
-    opened, count = [top], 0
+    opened, values, count = [top], list[str](), 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal count
@@ -100,6 +100,7 @@ def read_markup(path: Path) -> Element:
             raise element.error(XACRO)
         opened[-1].children.append(element)
         opened.append(element)
+        values.extend(attributes.values())
 
     def end(_tag: str) -> None:
         opened.pop()
@@ -111,7 +112,7 @@ def read_markup(path: Path) -> Element:
 
     parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = start, end, refuse_entity
     try:
-        parser.Parse(_tidied(path).encode(), True)
+        parser.Parse(_tidied(source).encode(), True)
     except expat.ExpatError as error:
         inside = f", inside the <{opened[-1].tag}> of line {opened[-1].line}" if len(opened) > 1 else ""
         raise InputError(
@@ -119,19 +120,19 @@ def read_markup(path: Path) -> Element:
         ) from None
     except _Closed:
         pass
+    if not all(value.isascii() for value in values):  # a comment in a legacy encoding does no harm
+        top.warnings += source.warnings
     robot = top.children[0]
     if robot.tag != "robot":
         raise robot.error(f"this is not a URDF file: it starts with <{robot.tag[:40]}> and not with <robot>")
     return robot
 
 
-def _tidied(path: Path) -> str:
+def _tidied(source: Text) -> str:
     """The text from its first tag on, with every line where it was."""
-    data = read_bytes(path)
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"r\0o\0b\0o\0t" in data
-    text = decode(path, data if wide else data.replace(b"\0", b" ")).content.replace("\r\n", "\n").replace("\r", "\n")
+    text = source.content.replace("\0", " ").replace("\r\n", "\n").replace("\r", "\n")
     text = _SKIPPED.sub(lambda found: "\n" * found.group().count("\n"), text)
     tag = re.search(r"<[A-Za-z!?]", text)
     if tag is None:
-        raise InputError("this is not a URDF file: it has no <robot>", str(path), 1)
+        raise InputError("this is not a URDF file: it has no <robot>", str(source.path), 1)
     return "\n" * text.count("\n", 0, tag.start()) + re.sub(r"&(?!#?\w{1,40};)", "&amp;", text[tag.start() :])
