@@ -5,8 +5,8 @@ import hashlib
 import inspect
 import math
 import sys
-import traceback
 from collections import deque
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 
 from ..base import limits
-from ..base.errors import InputError
+from ..base.errors import InputError, Problem
 from ..base.module_state import pack_globals, unpack_globals
 from ..base.text import find_file, read_bytes, read_text
+from ..base.user_code import blame, run_source
 from ..project.loading import PathLike
 from ..scene.bundled import bundled_folder
 
@@ -37,6 +38,7 @@ class ControllerFile:
         self._module = ModuleType("pcmlab_controller_" + hashlib.sha256(bytes(self.path)).hexdigest()[:12])
         self._source: str | None = None  # that the module has run
         self.period = 0.0
+        self.warnings: tuple[Problem, ...] = ()
         self.stale = True
         self.refresh()
 
@@ -50,24 +52,24 @@ class ControllerFile:
         if not (self.asked_for or comes_with_pcmlab(self.path)):
             raise InputError("it has been edited, so it now runs only if you name it with --controller", self.file)
         try:
-            source = read_text(self.path, limits.PCM_BYTES).content
+            text = read_text(self.path, limits.PCM_BYTES)
         except InputError as error:
             raise InputError(error.cause, self.file, error.line) from None
-        self._run(source)
+        self.warnings = tuple(replace(warning, file=self.file) for warning in text.warnings)
+        self._run(text.content)
 
     def _run(self, source: str) -> None:
         name, names = self._module.__name__, vars(self._module)
         self._source = None
         names.clear()
         names.update(__name__=name, __file__=str(self.path))
-        sys.modules[name] = self._module  # dataclasses look their module up
         if str(self.path.parent) not in sys.path:  # so that it can import the files beside it
             sys.path.append(str(self.path.parent))
         try:
-            exec(compile(source, self.file, "exec", dont_inherit=True), names)
+            run_source(self._module, source, self.file)
         except (Exception, SystemExit) as error:
-            cause = error.msg if isinstance(error, SyntaxError) else error
-            raise InputError(f"{type(error).__name__}: {cause}", *place_of(error, self.file)) from error
+            problem = blame(error, fallback=(self.file, None))
+            raise InputError(problem.cause, problem.file, problem.line) from error
         self._check(names.get("control"), period := names.get("PERIOD", 0.0))
         self._source, self.period, self.stale = source, float(period), False
 
@@ -136,13 +138,3 @@ def comes_with_pcmlab(path: PathLike) -> bool:
     except InputError:
         return False
     return any(file.read_bytes() == content for file in bundled_folder().glob("*.py"))
-
-
-def place_of(error: BaseException, file: str | None) -> tuple[str | None, int | None]:
-    """The last line of the user's code that an exception passed through, leaving out pcmlab and other libraries."""
-    if isinstance(error, SyntaxError) and error.filename and not error.filename.startswith("<"):
-        return error.filename, error.lineno
-    libraries = (str(Path(__file__).parents[1]), str(Path(np.__file__).parent.parent), str(Path(copy.__file__).parent))
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [f for f in frames if f.filename == file or not f.filename.startswith((*libraries, "<frozen"))]
-    return (own[-1].filename, own[-1].lineno) if own else (file, None)

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..base.errors import InputError, SimulationError
+from ..base.user_code import users_line
 from ..project.loading import PathLike
-from .controller_file import ControllerFile, place_of
+from .controller_file import ControllerFile
 
 Control = Callable[[Any], object]  # it is given the Simulation
 _ROUNDING = 1e-6  # steps; an instant this close after a step's start counts as on it
@@ -90,7 +91,7 @@ def _period(entry: Controller) -> float:
 def _explain(error: BaseException, control: Control, time: float) -> str:
     if isinstance(control, ControllerFile) and control.stale:
         return str(error)
-    file, line = place_of(error, control.file if isinstance(control, ControllerFile) else None)
+    file, line = users_line(error) or (control.file if isinstance(control, ControllerFile) else None, None)
     place = f"{file}:{line}: " if file else ""
     kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
     return f"{place}{kind}{error} (in the controller, at t = {time:g} s)"

@@ -175,7 +175,7 @@ class Simulation:
         if (own := self.project.scene.controller) and not self.live_scene.controllers.entries:
             cause = f"a scene does not run code by itself; if you trust the file, add --controller {own}"
             return (*self.project.warnings, self.project.problem("controller", cause))
-        return self.project.warnings
+        return self.project.warnings + tuple(w for file in self.live_scene.controllers.files for w in file.warnings)
 
     @property
     def restarts(self) -> int:

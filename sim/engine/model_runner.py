@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..base.errors import Problem, SimulationError
+from ..base.user_code import blame, definition_of
 from ..dynamics.pairs import ANGLE, ATTACH, BAD_LAW, LAW, RELEASE, Pair, Question, answer
 from ..models.contact import ContactState
 from ..models.law import Law
 from ..models.model import ContactModel
 from ..models.plugins import defined_at
-from ..models.tracebacks import blame, place_of
 from ..native.unit import RAISED, Unit, entry_type
 
 _METHODS = {ATTACH: "attach", LAW: "law", RELEASE: "release", ANGLE: "angle"}
@@ -94,7 +94,7 @@ def explain_fault(model: type[ContactModel], pair: Pair, question: Question) -> 
             error = again
         else:
             cause = "gave a law with a negative or non-finite value" if status == BAD_LAW else "failed"
-            return str(Problem(f"{model.__name__}.{method.__name__} {cause}", *place_of(method))), None
+            return str(Problem(f"{model.__name__}.{method.__name__} {cause}", *definition_of(method))), None
     return _describe(error, model, method), error
 
 
@@ -103,7 +103,7 @@ def raise_fault(error: Exception, model: type[ContactModel], method: Any) -> NoR
 
 
 def _describe(error: BaseException, model: type[ContactModel], method: Any) -> str:
-    message = str(blame(error, model.__name__, method))
+    message = str(blame(error, model.__name__, definition_of(method)))
     if isinstance(error, AttributeError) and message.endswith("to assign"):
         message += "; declare it in the class with memory()"
     return message

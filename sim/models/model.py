@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from ..base.errors import InputError
+from ..base.user_code import blame, definition_of
 from ..native import Struct
 from .contact import ContactState
 from .law import Law, friction
 from .limit_curve import curve_of
-from .tracebacks import blame
 
 MOST_NUMBERS = 16  # parameters and memories of one model
 DECISIONS = ("attach", "law", "release", "angle", "limit_curve")
@@ -125,7 +125,7 @@ class ContactModel(Struct):
         except InputError:
             raise
         except Exception as error:
-            raise InputError(str(blame(error, cls.__name__, cls.check))) from error
+            raise InputError(str(blame(error, cls.__name__, definition_of(cls.check)))) from error
         return [
             f"{name} = {values[name]:g} rad is above pi, so it is never reached. Were degrees meant? "
             f"Then write {values[name]:g} deg"

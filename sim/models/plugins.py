@@ -20,10 +20,10 @@ from typing import Any, TypeGuard
 
 from ..base.errors import InputError
 from ..base.text import folded
+from ..base.user_code import blame
 from ..native.unit import load_module
 from .builtin import BUILT_IN
 from .model import ContactModel
-from .tracebacks import blame, lies_in
 
 GROUP = "pcmlab.contact_models"
 _MODULE = "contact_plugin"  # the name that every plugin file runs under
@@ -125,9 +125,8 @@ def _models_in_file(file: Path) -> list[Model]:
         with _neighbours(file.parent) as imported:
             models = _models_in(load_module(_MODULE, str(file)))
     except (Exception, SystemExit) as error:
-        problem = blame(error)
-        placed = problem.file and lies_in(problem.file, file.parent)
-        raise InputError(problem.cause, *((problem.file, problem.line) if placed else (str(file), None))) from error
+        problem = blame(error, fallback=(str(file), None))
+        raise InputError(problem.cause, problem.file, problem.line) from error
     if not models:
         cause = "it defines no contact model, which is a subclass of ContactModel; `pcmlab new contact NAME` writes one"
         raise InputError(cause, str(file))

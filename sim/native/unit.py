@@ -10,6 +10,7 @@ from collections.abc import Callable
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple, get_args, get_type_hints
 
+from ..base.user_code import run_source
 from ..spatial.vectors import Vec3
 from .layout import Struct, fields_of, is_struct
 
@@ -49,9 +50,8 @@ def load_module(name: str, file: str) -> ModuleType:
     module = ModuleType(name)
     module.__file__ = file
     with open(file, "rb") as stream:
-        code = compile(importlib.util.decode_source(stream.read()), file, "exec")
-    sys.modules[name] = module
-    exec(code, module.__dict__)
+        source = importlib.util.decode_source(stream.read())
+    run_source(module, source, file)
     return module
 
 
