@@ -1,4 +1,4 @@
-"""Ctrl+C while Python cannot see it: it only handles a signal between two of its own instructions."""
+"""Makes Ctrl+C work inside compiled code. Python itself handles a signal only between two of its own instructions."""
 
 import os
 import signal
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-PATIENCE = 0.6  # s that compiled code gets to come back, as from one step of a huge scene
+PATIENCE = 0.6  # s to wait for compiled code to return, such as from one step of a huge scene
 
 
 @contextmanager
@@ -18,22 +18,22 @@ def prompt_interrupts() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) is not usual:
         yield
         return
-    seen, (ear, mouth) = threading.Event(), socket.socketpair()
+    seen, (receiver, sender) = threading.Event(), socket.socketpair()
 
     def interrupt(number: int, frame: FrameType | None) -> None:
         seen.set()
         usual(number, frame)
 
     def listen() -> None:
-        with ear:
-            while heard := ear.recv(1):
-                if heard[0] == signal.SIGINT and not seen.wait(PATIENCE):
+        with receiver:
+            while received := receiver.recv(1):
+                if received[0] == signal.SIGINT and not seen.wait(PATIENCE):
                     os._exit(130)
 
     threading.Thread(target=listen, daemon=True).start()
-    with mouth:
-        mouth.setblocking(False)
-        before = signal.set_wakeup_fd(mouth.fileno())
+    with sender:
+        sender.setblocking(False)
+        before = signal.set_wakeup_fd(sender.fileno())
         signal.signal(signal.SIGINT, interrupt)
         try:
             yield

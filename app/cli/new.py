@@ -68,7 +68,7 @@ def _fill(template: str, **values: str) -> str:
 
 
 def _write(files: dict[Path, str]) -> None:
-    """All of them, or none."""
+    """Writes all the files, or none of them."""
     from ...sim.base.atomic_write import Write, write_files
 
     for file in files:

@@ -54,7 +54,7 @@ class SceneOptions:
 
 
 def takes_scene(default: str | None = None) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Spreads a command's first parameter, a SceneOptions, into arguments that typer can see."""
+    """Replaces a command's first parameter, a SceneOptions, with one for each of its fields, so typer sees them."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         shared = dict(inspect.signature(SceneOptions).parameters)
@@ -75,7 +75,7 @@ def takes_scene(default: str | None = None) -> Callable[[Callable[..., None]], C
 
 
 def seconds(flag: str, text: str) -> float:
-    """A time from the command line. Like any value, it may be a sum."""
+    """A time from the command line. Like any value, it may be an expression."""
     from ...sim.expressions.parser import evaluate
 
     try:

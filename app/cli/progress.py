@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ...sim import Simulation
 
-_STAGES = 100
+_STAGES = 100  # updates of the bar in a run
 
 
 @contextmanager

@@ -94,7 +94,7 @@ def _write(lab: "Lab", moments: Iterator[float], output: Path, size: tuple[int, 
     kind = output.suffix.lower()
     if kind == ".mp4" and (size[0] % 2 or size[1] % 2):
         print("warning: some players cannot show an MP4 whose width or height is odd", file=sys.stderr)
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no part of a file is left
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a partial file is cleaned up
     try:
         with whole_file(output) as file, OffscreenCanvas(size) as canvas:
             prepare(lab.sim)

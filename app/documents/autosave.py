@@ -16,14 +16,14 @@ VERSION = 1
 
 class Draft(NamedTuple):
     scene_file: str
-    pcm_file: str | None  # if it was given in place of the scene's own
+    pcm_file: str | None  # set only if the user named one in place of the scene's own
     scene: str | None  # each file's text, if it was edited
     pcm: str | None
-    fingerprint: str  # of the files that were edited
+    fingerprint: str  # of the files on disk that the edits were made to
 
 
 class Autosave:
-    """A window holds the lock beside its file. The system frees it when the process ends, however that happens."""
+    """Each window locks its own draft. The lock ends with the process, so an unlocked draft was left by a crash."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "recovery"
@@ -36,12 +36,13 @@ class Autosave:
             try:
                 self._folder.mkdir(parents=True, exist_ok=True)
                 lock.acquire()
-            except OSError:  # a Timeout is one
+            except OSError:  # filelock's Timeout is an OSError too
                 return False
             self._locks[file] = lock
         return True
 
     def keep(self, project: Project) -> bool:
+        """Writes this window's draft. Returns False if it could not."""
         given = project.pcm_given
         draft = Draft(str(project.scene_file), given and str(given), *project.edited_texts, project.fingerprint)
         with suppress(InputError):

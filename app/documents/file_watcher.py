@@ -1,10 +1,10 @@
-"""Notices that files have changed. A scene has few, so asking is cheap, and it works on every file system."""
+"""Detects changed files by polling. A scene has few files, so that is cheap, and it works on every file system."""
 
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
-INTERVAL = 0.2  # s between looks
+INTERVAL = 0.2  # s between polls
 
 Stamps = dict[Path, tuple[int, int, int] | None]
 
@@ -30,7 +30,7 @@ class FileWatcher:
             self._known, self._last = self._known | new, self._last | new
 
     def changed(self, seconds: float) -> set[Path]:
-        """Gives each change once, when two looks in a row agree, so that an editor has finished writing."""
+        """Reports each change once, and only when two polls in a row agree: by then an editor has finished writing."""
         self._waited += seconds
         if self._waited < INTERVAL:
             return set()

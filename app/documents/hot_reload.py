@@ -1,4 +1,4 @@
-"""Follows the scene's files, and the plugins and controllers that the user named, as another program changes them."""
+"""Reloads the scene's files, plugins and controllers when another program changes them."""
 
 from pathlib import Path
 from typing import Protocol
@@ -30,7 +30,7 @@ class HotReloader:
     def __init__(self, source: Reloadable, dialogs: Dialogs) -> None:
         self._source, self._dialogs, self._watched = source, dialogs, source.history.latest_project
         self._watcher = FileWatcher(self._files())
-        self._changed: set[Path] = set()  # and not yet taken in
+        self._changed: set[Path] = set()  # on disk, and not yet reloaded
         self.edition = self._watched.edition  # of the files on disk
         self.broken: str | None = None  # why they cannot be loaded
 
@@ -74,7 +74,7 @@ class HotReloader:
         return fresh
 
     def _take(self, fresh: Project | None) -> None:
-        restart = bool(self._changed & self._source.controller_files)  # its variables start afresh, so the run must too
+        restart = bool(self._changed & self._source.controller_files)  # a reloaded controller loses its variables
         if fresh is not None and self._source.reload(fresh, restart):
             self.edition = fresh.edition
             self._changed.clear()

@@ -68,7 +68,7 @@ class Settings:
         return settings
 
     def write(self) -> None:
-        """A folder that cannot be written is no reason to disturb the user."""
+        """A failure is ignored: losing the settings is not worth interrupting the user."""
         if self.file:
             with suppress(InputError):
                 write_versioned(self.file, VERSION, asdict(self))
@@ -81,7 +81,7 @@ class Settings:
         self.layout, self.layout_check = layout, _checksum(panels + layout)
 
     def layout_for(self, panels: str) -> str:
-        """ImGui trusts what it reads, so it gets only what it wrote itself, and for the same set of panels."""
+        """ImGui does not validate a layout, so it gets only one whose checksum matches, for the same set of panels."""
         return self.layout if self.layout_check == _checksum(panels + self.layout) else ""
 
 

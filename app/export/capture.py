@@ -17,16 +17,16 @@ if TYPE_CHECKING:
     import moderngl
 
 RATE = 30  # frames a second in a recording
-_BACKLOG = 8  # frames that may wait for the encoder; beyond that, one is shown for longer
+_BACKLOG = 8  # frames that may wait for the encoder; beyond that, new ones are dropped
 
 
 def read_frame(surface: "moderngl.Framebuffer", size: tuple[int, int]) -> Frame:
-    pixels = surface.read(viewport=(0, 0, *size), components=4)  # four is what it holds, so nothing is converted
+    pixels = surface.read(viewport=(0, 0, *size), components=4)  # RGBA as stored, to avoid a conversion
     return np.frombuffer(pixels, np.uint8).reshape(size[1], size[0], 4)[::-1, :, :3]
 
 
 class Recording:
-    """Encodes in a thread. Each picture stands until the next, so the video keeps the clock's pace at an even rate."""
+    """Encodes in a thread. Each picture is repeated until the next, so the video plays in real time at a fixed rate."""
 
     def __init__(self, file: Path, size: tuple[int, int]) -> None:
         self.file, self.size = file, (max(2, size[0] // 2 * 2), max(2, size[1] // 2 * 2))
@@ -75,7 +75,7 @@ class Recording:
 
 
 class Capture:
-    """Keys ask here, and the window serves them after it has drawn a frame."""
+    """Holds the requests for a screenshot or a recording. The window serves them after it has drawn a frame."""
 
     def __init__(self, notices: Notices) -> None:
         self._notices = notices
@@ -112,7 +112,7 @@ class Capture:
             if recording.error or not self.wants_video:
                 self.close()
                 self._notices.say(recording.error or f"Saved {recording.file}", "error" if recording.error else "info")
-            else:  # a red strip, put there after the frame was read so that the video is without it
+            else:  # a red strip shows that it records; drawn after the frame was read, it is not in the video
                 surface.clear(0.9, 0.15, 0.1, viewport=(0, size[1] - max(3, size[1] // 180), *size))
 
     def close(self) -> None:

@@ -26,7 +26,7 @@ _STYLE: Any = {
 
 
 def check_figure_name(file: Path) -> None:
-    """Before the work, so that none is lost."""
+    """Call it before a long computation, so that a bad name does not waste the result."""
     if file.suffix.lower() not in KINDS:
         raise InputError(f"a figure's name must end in {', '.join(KINDS[:-1])} or {KINDS[-1]}", str(file))
     if not file.parent.is_dir() or file.is_dir():

@@ -28,7 +28,7 @@ def csv_line(row: Iterable[object]) -> bytes:
 
 @contextmanager
 def csv_file(file: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """An older file stays whole until the block has ended well. A pipe or a device is written to as it is."""
+    """An existing file is replaced only if the block ends without error. A pipe or a device is written directly."""
     path = Path(file)
     try:
         with open(path, "wb") if path.is_fifo() or path.is_char_device() else whole_file(path) as stream:

@@ -20,6 +20,6 @@ def thumbnail_file(scene: Path, theme: str) -> Path:
 
 
 def start_drawing(scenes: Iterable[Path], theme: str) -> "subprocess.Popen[bytes]":
-    """Returns at once. Each file appears when it is whole."""
+    """Returns at once. Each file appears only when it is complete."""
     command = [sys.executable, "-P", "-m", _WORKER, theme, *map(str, scenes)]
     return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

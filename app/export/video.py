@@ -1,6 +1,6 @@
 """Writes pictures and video.
 
-The encoder is a library, and gets an open file and pixels: no name or caption ever reaches it.
+FFmpeg is given only an open file and pixels, so it can never take a name or a caption for an option or a URL.
 """
 
 import tempfile
@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 Frame = NDArray[np.uint8]  # rows from the top, columns, then red, green and blue
 Report = Callable[[float, str], None]
 
-GIF_RATES = (1, 2, 4, 5, 10, 20, 25, 50)  # a GIF counts in hundredths of a second, so only these are even
-_BT709 = 1  # the encoder's number for the colours of HD video
+GIF_RATES = (1, 2, 4, 5, 10, 20, 25, 50)  # a GIF counts in hundredths of a second, so only these are exact
+_BT709 = 1  # FFmpeg's code for BT.709, the colour space of HD video
 
 
 def write_png(file: BinaryIO, frame: Frame) -> None:
@@ -26,7 +26,7 @@ def write_png(file: BinaryIO, frame: Frame) -> None:
 
 
 def write_mp4(file: BinaryIO, frames: Iterable[Frame], size: tuple[int, int], rate: int, preset: str = "fast") -> None:
-    """H.264. Its usual form shares one colour among four pixels, so an odd size takes the form that does not."""
+    """H.264. The usual 4:2:0 chroma subsampling needs an even size, so an odd size gets 4:4:4."""
     import av
 
     with av.open(file, "w", format="mp4") as container:

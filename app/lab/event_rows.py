@@ -1,4 +1,4 @@
-"""The run's attach and release events as rows to read, with a pair's chatter folded into one row."""
+"""The rows of the event list. A pair that attaches and releases in quick succession (chatter) gets one row."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 CHATTER = 0.05  # s; a pair's events that follow each other faster than this share a row
 ROWS = 500
-_PER_UPDATE = 2000  # events; older ones than these could only fill rows that are dropped at once
+_PER_UPDATE = 2000  # the most events read in one frame; older ones would scroll out of the list at once
 
 
 @dataclass

@@ -24,7 +24,7 @@ class Playback:
         self.speed = 1.0  # simulated seconds asked for in each real one
         self.ratio = 0.0  # and those achieved
         self.budget = BUDGET
-        self._owed = 0.0  # simulated seconds
+        self._owed = 0.0  # simulated seconds that are due, but are less than a step
         self._simulated = self._real = 0.0
 
     def scale_speed(self, factor: float) -> None:
@@ -45,7 +45,7 @@ class Playback:
             sim.step(batch)
             done += batch
             spent = max(time.perf_counter() - began, 1e-9)
-            batch = min(4 * done, int((self.budget - spent) * done / spent))  # grown by stages, since steps get dearer
+            batch = min(4 * done, int((self.budget - spent) * done / spent))  # grows slowly: steps vary in cost
         self._simulated += done * step
         self._real += seconds
         if self._real >= _AVERAGE:

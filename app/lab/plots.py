@@ -34,7 +34,7 @@ class Plots:
             self.shown = [Plot("Position"), Plot("Recorded" if self.sim.series else "Energy")]
 
     def window(self) -> tuple[float, float]:
-        """It moves only as far as it must to keep the present in view."""
+        """The times at the plots' left and right edges. They scroll only as far as keeps the present in view."""
         now, margin = self.sim.time, 0.04 * self.span
         self._left = min(max(self._left, now + margin - self.span), now - margin)
         self._left = max(self._left, self._history.run.start_time)

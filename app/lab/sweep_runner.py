@@ -31,7 +31,7 @@ class Range:
 
     @staticmethod
     def around(tunable: Tunable, count: int) -> "Range":
-        """A third of its value each way, in round numbers, or else the whole of its slider."""
+        """The present value ± a third, in round numbers. Zero or a whole number gets its slider's whole range."""
         value, low, high = float(tunable.value), tunable.low, tunable.high
         if isinstance(tunable.value, bool) or tunable.whole:
             return Range(tunable.path, low, high, min(round(high - low) + 1, 101), tunable.unit)
@@ -45,7 +45,7 @@ class Range:
 
 
 class BackgroundSweep:
-    """Leaves a core to the window, where there is more than one."""
+    """Runs a job in worker processes, on all cores but one, which is left to the window."""
 
     def __init__(self, job: Job, project: Project) -> None:
         self.job, self.project, self.scales = job, project, scales(job, project)
@@ -87,7 +87,7 @@ class SweepRunner:
         self.sweep: BackgroundSweep | None = None
 
     def suggest(self, project: Project) -> None:
-        """The first value with a slider; and the first part's travel on a plate, or else the first body's rise."""
+        """Fills in a first sweep: vary the first slider, and measure how far the first free body slides or rises."""
         tunables, bodies = project.tunables(), project.scene.bodies
         self.ranges = [Range.around(next((t for t in tunables if t.group != "world"), tunables[0]), 13)]
         first = next((body.name for body in bodies if body.free), None)

@@ -11,7 +11,7 @@ from .runner import Runner
 
 PauseOn = Literal["nothing", "attach", "release", "any event"]
 PAUSES: tuple[PauseOn, ...] = ("nothing", "attach", "release", "any event")
-_BODIES_A_STEP = 12  # in a crowd, a step passes between samples for each this many
+_BODIES_A_STEP = 12  # the interval between the plots' samples grows by one step for each this many bodies
 _ROUNDING = 1e-6  # steps
 
 
@@ -19,9 +19,9 @@ class Timeline:
     def __init__(self, runner: Runner, notices: Notices) -> None:
         self._runner, self._notices = runner, notices
         self.pause_on: PauseOn = "nothing"
-        self.goal: int | None = None  # the step that it is on its way to; a heavy scene takes several frames
+        self.goal: int | None = None  # the step being sought; a heavy scene takes several frames to get there
         self.ghost_ready = False  # whether the earlier run stands at the present time
-        self._paused_branch = 0  # the last branch whose ending was paused on
+        self._paused_branch = 0  # the last branch that has paused at its end
 
     def go_to(self, time: float) -> None:
         self.go_to_step(self._runner.history.run.steps_at(time))
@@ -58,7 +58,7 @@ class Timeline:
             self._notices.say("There is no earlier event")
 
     def _step_of(self, event: Any) -> int:
-        """The first step at which it shows. An attach has a time within its step, from the step's very start on."""
+        """The first step count at which an event is visible. An attach is timed within a step, and shows after it."""
         run, time = self._runner.history.run, float(event["time"])
         steps = run.steps_at(time)
         if not event["attach"]:
@@ -67,7 +67,7 @@ class Timeline:
         return steps + (time - run.time_at(steps) > -_ROUNDING * length)
 
     def _events(self, after: int, until: float) -> NDArray[Any]:
-        """Those that show after one step and by another."""
+        """The events that become visible after step `after`, and no later than step `until`."""
         run = self._runner.history.run
         late = math.inf if until == math.inf else run.time_at(int(until) + 1)
         events = run.trace.events.between(run.time_at(after - 1), late)
@@ -79,7 +79,7 @@ class Timeline:
         return events[first:end]
 
     def keep_up(self) -> None:
-        """Call it before stepping. Fast play and crowds are sampled less often, or the plots would cost a frame."""
+        """Call it before stepping. It lowers the plots' sampling rate for fast playback and for many bodies."""
         runner = self._runner
         runner.history.sync()
         every = max(5, 0.005 / runner.scene.world.step, len(runner.scene.bodies) / _BODIES_A_STEP)

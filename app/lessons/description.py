@@ -41,7 +41,7 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Step:
-    """Overlays, plots, span, sliders and speed carry over from the step before, and have done so here."""
+    """Overlays, plots, span, sliders and speed are already filled in from the step before, where left out."""
 
     caption: str
     predict: str

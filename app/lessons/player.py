@@ -1,7 +1,7 @@
 """Plays a lesson on a lab.
 
-A step asks for a prediction, runs until its wait is over, and shows what came of it; it may lack the first and the
-last. The wait is tested after every step of the simulation, so the numbers do not depend on the frame rate.
+A lesson's step has up to three phases: it asks for a prediction, runs until its `wait` is over, and shows the results.
+The wait is tested after every time step of the simulation, so the numbers do not depend on the frame rate.
 """
 
 import copy
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ...sim.api.simulation import Simulation, Snapshot
     from ...sim.project.project import Project
 
-_HURRY = 300  # frames' worth in each frame, as far as the physics can keep up
+_HURRY = 300  # times the usual speed when a step is fast-forwarded, as far as the physics can keep up
 _ROUNDING = 1e-9  # s
 _FACTORS = {"deg": 180 / math.pi, "°": 180 / math.pi, "%": 100, "cm": 100, "cm/s": 100, "mm": 1e3, "mm/s": 1e3}
 
@@ -57,7 +57,7 @@ class _Checkpoint:
 
 
 class Player:
-    """It takes the lab over. `forward` and `back` are the clicker's two keys."""
+    """It drives the whole lab, since a step may open another scene. `forward` and `back` are Page Down and Up."""
 
     def __init__(self, lab: Lab, lesson: Lesson) -> None:
         if lab.lesson:
@@ -81,11 +81,11 @@ class Player:
 
     @property
     def rows(self) -> list[Row]:
-        """Frozen when the wait ended, or live in a step that waits for a key."""
+        """The results: as they were when the wait ended, or live in a step that waits for a key."""
         return self._measure() if self.phase == "running" and self.waits_for_key else self._rows
 
     def forward(self) -> None:
-        """A step that is still running is hurried to its end, so that the next starts from the same state."""
+        """A step that is still running is fast-forwarded to its end, so that the next always starts the same."""
         if not self.lab.runner.ready:
             return
         if self.phase == "asking":
@@ -98,7 +98,7 @@ class Player:
             self._hurried, self.lab.runner.playback.paused = True, self.step.paused
 
     def back(self) -> None:
-        """To the start of this step if it has ended or has asked, and otherwise of the step before."""
+        """Restarts this step if it has ended or is past its question. Otherwise it goes to the step before."""
         if not self.lab.runner.ready:
             return
         index = self.index
@@ -277,7 +277,7 @@ def playing(lab: Lab) -> Player | None:
 
 
 class _Stepper(NamedTuple):
-    """What Playback needs of a simulation."""
+    """Stands in for the simulation in Playback, so that the player can test its wait after every time step."""
 
     player: Player
 

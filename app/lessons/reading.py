@@ -26,7 +26,7 @@ from .description import LIMIT_CURVE, Lesson, Opener, Result, Slider, Step, Wait
 from .quantities import Expression
 
 MOST_STEPS, MOST_BYTES, LONGEST_TEXT = 200, 1_000_000, 600
-MOST_ROWS, MOST_PLOTS = 4, 2  # what fits beside a caption: sliders, results; and beside the view
+MOST_ROWS, MOST_PLOTS = 4, 2  # sliders or results that fit on the screen, and plots that do
 TIMEOUT = 60.0  # s, for a condition or an event
 SPAN = 5.0  # s of a plot
 CONTACT_EVENTS = ("attach", "release")
@@ -100,7 +100,7 @@ class _LessonReader(Reader):
         self._project: Project
 
     def _read(self, key: Key, raw: Any, path: KeyPath) -> Any:
-        """One thing may stand for a list of one."""
+        """Where a list is expected, a single value counts as a list of one."""
         if key is _ANYTHING:
             return raw
         if key is _TEXT and isinstance(raw, str):

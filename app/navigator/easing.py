@@ -6,7 +6,7 @@ takes 2·easing / speed. Stepping by the time that is left, not by the rate, mak
 
 import math
 
-_ARRIVED = 1e-9  # s; time left that is only rounding from the sum of many frames
+_ARRIVED = 1e-9  # s; a remaining time below this is rounding error from summing frame times
 
 
 def time_to_close(gap: float, speed: float, easing: float) -> float:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ...sim import Simulation
 
 FOLLOW_LAG = 0.25  # s; the time constant of `follow`
-_KEPT = 10_000  # events remembered, and messages waiting: `when` rules can feed each other without end
+_KEPT = 10_000  # the most events kept, and messages queued: `when` rules can trigger each other forever
 _SETTINGS = {
     "distanceEasin": "distance_easin",
     "headingEasin": "heading_easin",
@@ -50,7 +50,7 @@ class GrabNavigator:
         self._reset()
 
     def __copy__(self) -> "GrabNavigator":
-        """One that goes its own way from here, on the same simulation."""
+        """An independent navigator in the same state, on the same simulation."""
         twin = GrabNavigator(self._sim)
         vars(twin).update({name: [*value] if type(value) is list else value for name, value in vars(self).items()})
         return twin

@@ -17,9 +17,9 @@ def frames(sketch: Sketch, view: SceneView) -> None:
 
 
 def labels(sketch: Sketch, view: SceneView) -> None:
-    """Names the selection, and the first body of each machine that moves unless they are a crowd."""
+    """Names the selected body, and the first body of each free assembly unless the scene is crowded."""
     bounds, (positions, quaternions) = view.bounds, view.poses
-    rows = [] if bounds.crowded else bounds.machines.tolist()
+    rows = [] if bounds.crowded else bounds.assemblies.tolist()
     if view.selected in bounds.index:
         rows = [bounds.index[view.selected], *(row for row in rows if row != bounds.index[view.selected])]
     corners = positions[rows, None] + rotate(quaternions[rows, None], bounds.corners[rows]) if rows else []

@@ -1,4 +1,4 @@
-"""The earlier run as a ghost, and the spring of a pull."""
+"""The earlier run as translucent bodies (its ghost), and the mouse spring."""
 
 import math
 
@@ -21,7 +21,7 @@ def ghost(sketch: Sketch, view: SceneView, earlier: Simulation | None) -> None:
 
 
 def spring(sketch: Sketch, view: SceneView, sim: Simulation) -> None:
-    """It reads the simulation, so a replayed pull is drawn too."""
+    """Drawn from the simulation's state and not the mouse's, so that a replayed pull shows too."""
     tug = sim.view.tug
     if tug.stiffness > 0:
         positions, quaternions = view.poses

@@ -1,4 +1,4 @@
-"""The friction cone of each plain contact, with the pair's whole force inside it."""
+"""The friction cone of each DefaultContact, with the pair's resultant force inside it."""
 
 import math
 
@@ -13,7 +13,7 @@ from .sketch import Sketch
 _MOST = 12  # contacts
 _SIDE = 150  # pixels along the cone's side
 _TURNS = np.linspace(0, 2 * math.pi, 49)[:, None]
-_ON_THE_EDGE = 0.999  # of the half angle
+_ON_THE_EDGE = 0.999  # of the cone's half angle; a force that leans this far counts as sliding
 
 
 def cones(sketch: Sketch, view: SceneView, sim: Simulation) -> None:

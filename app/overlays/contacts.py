@@ -10,18 +10,18 @@ from ..view.scene_view import SceneView
 from ..view.theme import FORCE, GREEN, ORANGE, POINT, WHITE, YELLOW, faded
 from .sketch import Sketch
 
-FLASH = 0.45  # s on the clock
+FLASH = 0.45  # s of real time for which a release is marked
 _LONGEST = 170  # pixels at the pivot; an impact's arrow is cut to this, and drawn fainter
 _GAUGES = 16
 
 
 def metres_per_newton(bounds: SceneBounds) -> float:
-    """The largest machine's weight is drawn at a set share of its size, so the scale never moves during a run."""
-    return (bounds.size if bounds.crowded else 0.3 * bounds.stage) / bounds.weight
+    """The largest assembly's weight is drawn at a fixed share of its size, so the scale is constant in a run."""
+    return (bounds.size if bounds.crowded else 0.3 * bounds.scale) / bounds.weight
 
 
 def forces(sketch: Sketch, view: SceneView, sim: Simulation, zoom: float) -> None:
-    """In a crowd the arrows are thin and short, and bodies hide them, or nothing else could be seen."""
+    """In a crowded scene the arrows are thin, short and hidden behind bodies, so that the bodies stay visible."""
     where, force = sim.view.points()
     scale, crowded = zoom * metres_per_newton(view.bounds), view.bounds.crowded
     longest = _LONGEST / 5 if crowded else _LONGEST

@@ -1,4 +1,4 @@
-"""The origins of robots' links, since a pin goes to ObjectA's origin, and the note for the collision view."""
+"""The origins of robots' links, where a pin would sit, and the legend's note for the collision shapes."""
 
 import numpy as np
 
@@ -26,5 +26,5 @@ def origins(sketch: Sketch, view: SceneView) -> None:
 
 
 def collision_note(sketch: Sketch, view: SceneView) -> None:
-    """The renderer swaps the shapes themselves."""
+    """Only the legend's entry. The renderer draws the shapes."""
     sketch.explain("showing collision shapes", view.theme.accent)

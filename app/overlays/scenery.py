@@ -25,7 +25,7 @@ _STARTS, _ENDS, _OPACITY = _grid_segments()
 
 
 def grid(sketch: Sketch, view: SceneView) -> None:
-    """Only lines, because nothing would land on it. It lies at z = 0, or under whatever starts lower."""
+    """Drawn as lines only, since nothing collides with it. It lies at z = 0, or under whatever starts lower."""
     if view.bounds.planes:
         return
     cell = round_number(view.camera.distance / 7)

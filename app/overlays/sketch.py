@@ -35,10 +35,10 @@ class Ghost(NamedTuple):
 
 
 class Sketch:
-    """Points are (3,) or (n, 3), and a colour is one for all or (n, 4). Bodies hide only what is drawn `hidden`."""
+    """Points are (3,) or (n, 3), and a colour is one for all or (n, 4). Only `hidden` marks are depth-tested."""
 
     def __init__(self) -> None:
-        self.strokes: dict[bool, list[np.ndarray]] = {True: [], False: []}  # by `hidden`; rows as stroke.vert reads
+        self.strokes: dict[bool, list[np.ndarray]] = {True: [], False: []}  # by `hidden`; rows for stroke.vert
         self.labels: list[Label] = []  # of two that overlap, the earlier is shown
         self.gauges: list[Gauge] = []
         self.legend: list[LegendEntry] = []

@@ -11,12 +11,12 @@ from .programs import Program, Programs
 from .shadows import ShadowMap
 
 _HAZE = 36  # boom lengths at which a plane has faded out
-_PERIOD = 1000  # cells after which every pattern may start again, which keeps its coordinates small
+_PERIOD = 1000  # cells after which every pattern repeats; wrapping there keeps float32 coordinates precise
 _SQUARE = np.array([[-1, -1], [1, -1], [-1, 1], [1, 1]])
 
 
 class Backdrop:
-    """One frame's draws, which may be made on more than one surface."""
+    """Prepares one frame's draw calls once, since they may be issued to more than one framebuffer."""
 
     def __init__(self, programs: Programs, view: SceneView, shadows: ShadowMap, taps: int) -> None:
         self._planes: list[tuple[Program, dict[str, Any]]] = []
@@ -45,7 +45,7 @@ class Backdrop:
             )
             if (facing := float(normal @ view.sun)) > 0.05:
                 corners = shadows.window - np.outer(shadows.window @ normal + pivot[2], view.sun) / facing
-                corners += 1e-3 * (eye - corners)  # the same pixels, a little nearer
+                corners += 1e-3 * (eye - corners)  # toward the eye, against z-fighting with the plane
                 shade = shadows.uniforms | {"corners": corners, "darkness": 0.22 + 0.3 * facing}
                 self._shades.append((programs.get("plane", "plane_shadow", f"TAPS {taps}"), shared | shade))
         up, forward = camera.axes[1:, 2]

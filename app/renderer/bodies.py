@@ -42,10 +42,10 @@ class Batch:
         self._arrays: dict[tuple[Program, int], moderngl.VertexArray] = {}
         self.defines = pattern.upper(), "ROUND" if shape.kind in _ROUND else shape.kind.upper()
         self.translucent = rows[0][-1] < 1
-        self.two_sided = shape.kind == "mesh"  # files have holes and flipped faces
+        self.two_sided = shape.kind == "mesh"  # mesh files may have holes and flipped faces
 
     def draw(self, program: Program, sides: int) -> None:
-        crowding = max(1.0, self._count / 100) ** 0.4  # a crowd's members are small on the screen
+        crowding = max(1.0, self._count / 100) ** 0.4  # many instances are each small, and need fewer facets
         sides = max(8, 4 * round(sides / crowding / 4)) if self._shape.kind in _ROUND else 0
         if sides not in self._geometry:
             vertices, faces = triangles(self._shape, sides)
@@ -104,7 +104,7 @@ def _color(body: Body, shape: Shape, order: int) -> Color:
 
 
 def _pattern(body: Body, shape: Shape) -> str:
-    """Unless the scene chooses: marks on whatever can roll, and a grid on whatever is slid over."""
+    """Unless the scene chooses one, round shapes get marks that show their spin, and fixed or driven boxes a grid."""
     if shape.pattern is not None:
         return shape.pattern
     if not shape.collide:

@@ -34,7 +34,7 @@ class Program:
                 uniform.value = value
 
     def draw_corners(self, count: int) -> None:
-        """Draws a strip whose vertex shader makes its own corners."""
+        """Draws a triangle strip without a vertex buffer: the vertex shader computes the corners."""
         self._no_vertices.render(moderngl.TRIANGLE_STRIP, vertices=count)
 
 

@@ -9,9 +9,9 @@ class Quality(NamedTuple):
     resolution: float  # share of the view's pixels, each way
     samples: int  # for anti-aliasing
     shadow_size: int
-    shadow_taps: int  # each way
+    shadow_taps: int  # lookups each way, for a shadow's soft edge
     sides: int  # facets round a curved shape
-    bodies_only: bool = False  # anti-alias only a rectangle round the bodies: samples are dear in software
+    bodies_only: bool = False  # multisample only a rectangle round the bodies, as software GL is slow at it
 
 
 LEVELS = (
@@ -24,8 +24,8 @@ LEVELS = (
 BEST = LEVELS[-1]
 
 SLOW = 1 / 31  # s a frame; slower than this, quality drops
-_CRAWL = 1 / 20  # but a blurred picture is worse than a slower one, down to this
-_QUICK = 1 / 42  # and quicker than this, the next level is tried
+_CRAWL = 1 / 20  # s a frame; the resolution is lowered only when it is slower than this
+_QUICK = 1 / 42  # s a frame; quicker than this, the next higher level is tried
 _WINDOW = 12  # frames behind each decision; their median ignores a hiccup, such as a shader being compiled
 _PATIENCE = 40  # decisions before a level that was too slow is tried again; it doubles each time
 

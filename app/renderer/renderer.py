@@ -17,7 +17,7 @@ from .shadows import ShadowMap
 from .strokes import Strokes
 
 SETTLED = 6  # frames without a change, after which the view counts as still
-_CROWD = 100  # bodies; more are taken to fill the view
+_CROWD = 100  # with more bodies than this, they are assumed to fill the view
 _OUTLINE = 1.8  # pixels, each way
 _OWN_COLOR = (0.0, 0.0, 0.0, 0.0)
 
@@ -32,7 +32,7 @@ class Renderer:
         self._selected: int | None = None
         self._offscreen: Offscreen | None = None
         self._content: list[object] = []
-        self._kept: Quality | None = None  # of the offscreen picture, while it still shows the content
+        self._kept: Quality | None = None  # of the offscreen picture, while that is still up to date
         self.still_frames = 0  # since the view last changed
 
     def draw(
@@ -65,7 +65,7 @@ class Renderer:
         size = max(1, round(area[2] * quality.resolution)), max(1, round(area[3] * quality.resolution))
         samples = min(quality.samples, context.max_samples)
         direct = samples < 2 and quality.resolution == 1
-        part = _round_bodies(bounds, poses, camera, size) if quality.bodies_only and not sketch.ghosts else None
+        part = _bodies_rectangle(bounds, poses, camera, size) if quality.bodies_only and not sketch.ghosts else None
         if direct or part:
             target.use()
             target.viewport = target.scissor = area
@@ -112,7 +112,7 @@ class Renderer:
         lit("translucent")
         for ghost in sketch.ghosts:
             self._poses.use(ghost.positions - camera.pivot, ghost.quaternions)
-            context.depth_func = "<"  # a ghost that has not yet parted from its body stays unseen
+            context.depth_func = "<"  # so that a ghost which coincides with its body is not drawn
             lit("moving", ghost.color)
         self._strokes.draw(sketch, camera, surface.viewport[3] / camera.size[1])
         surface.depth_mask = True
@@ -149,10 +149,10 @@ class Renderer:
                 batch.draw(program, quality.sides)
 
 
-def _round_bodies(
+def _bodies_rectangle(
     bounds: SceneBounds, poses: tuple[Array, Array], camera: Camera, size: tuple[int, int]
 ) -> Rectangle | None:
-    """A rectangle that holds every body, or None if it would be most of the view. Its size changes in steps."""
+    """The bodies' bounding rectangle, or None if it fills most of the view. Its size is rounded, to reuse buffers."""
     if len(bounds.radii) > _CROWD:
         return None
     pixels = camera.project(bounds.world_corners(*poses)[bounds.radii > 0].reshape(-1, 3))

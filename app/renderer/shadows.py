@@ -1,5 +1,5 @@
 """The sun's shadow map. It covers the part of the scene round the pivot, at a size set by the boom's length,
-so a texel is always about the size of a pixel, and so is the lift that keeps surfaces from shading themselves."""
+so a texel is always about the size of a pixel, and so is the bias that prevents shadow acne."""
 
 import math
 from collections.abc import Iterable
@@ -41,7 +41,7 @@ class ShadowMap:
         low, high = (seen - radii).min(axis=1), (seen + radii).max(axis=1)
         low[:2], high[:2] = np.maximum(low[:2], -reach), np.minimum(high[:2], reach)
 
-        # The width changes in steps and the middle moves by whole texels, or shadows' edges would crawl.
+        # The width changes in steps and the middle moves by whole texels, or shadows' edges would shimmer.
         half = max(0.55 * (high - low)[:2].max(), _SMALLEST * camera.distance)
         half = 2 ** (math.ceil(4 * math.log2(half)) / 4)
         texel = 2 * half / quality.shadow_size

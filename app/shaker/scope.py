@@ -44,15 +44,18 @@ def read_scope(view: ShakerView, speed: float) -> Scope | None:
     kept[: jumps[-1] + 1 if len(jumps) else 0] = False
     if kept.sum() < 3:
         return None
-    times, (ours, theirs), rest = times[kept], states[kept].T, scene.bodies[plate.body]
-    turn, shift = rotation_vectors(ours["quaternion"], rest.quaternion), ours["position"] - rest.position
+    times, (plate_states, part_states), rest = times[kept], states[kept].T, scene.bodies[plate.body]
+    turn, shift = (
+        rotation_vectors(plate_states["quaternion"], rest.quaternion),
+        plate_states["position"] - rest.position,
+    )
     scope = Scope(times[1:], turn[1:], shift[1:], np.diff(shift, axis=0) / step, None, None)
     if plate.part is None:
         return scope
-    centre = theirs["position"] + rotate(theirs["quaternion"], scene.bodies[plate.part].com)
-    local = unrotate(ours["quaternion"], centre - ours["position"])
+    centre = part_states["position"] + rotate(part_states["quaternion"], scene.bodies[plate.part].com)
+    local = unrotate(plate_states["quaternion"], centre - plate_states["position"])
     place = (rotate(rest.quaternion, local) - plate.middle) @ np.transpose(plate.axes)
-    under = ours["position"] + rotate(ours["quaternion"], local[-1])
+    under = plate_states["position"] + rotate(plate_states["quaternion"], local[-1])
     slip, carried = (np.linalg.norm(np.diff(path, axis=0), axis=1) for path in (place[:, :2], under))
     state = np.where(slip > max(_STILL * carried.max(), 1e-6 * step), SLIPPING, STUCK)
     state[abs(place[1:, 2] - plate.height) > _GAP] = ALOFT

@@ -23,7 +23,7 @@ ARROWS = 15  # each way across a square plate
 SCOPE_CYCLES = 2
 _LONGEST_TAPE = 16_384  # steps
 MOST_TRAILS = 50
-_TRAIL_PIECES = 500  # in all
+_TRAIL_PIECES = 500  # line segments, in all the trails together
 _TRAIL_INTERVAL = 0.1  # s
 
 
@@ -58,7 +58,7 @@ class ShakerView:
         self._worker: threading.Thread | None = None
 
     def plate(self) -> Plate | None:
-        """With the selected part on it, or else the first."""
+        """The scene's vibrating plate, if it has one. Its `part` is the selected body, or else the first free one."""
         scene, selected = self._viewport.scene, self._viewport.selected
         if scene is not self._looked_at[0] or selected != self._looked_at[1]:
             self._looked_at, before = (scene, selected), self._plate
@@ -94,7 +94,7 @@ class ShakerView:
             self._worker.start()
         if wait and self._worker:
             self._worker.join()
-        if self.field:  # so the recorder has been compiled too
+        if self.field:  # the thread that predicted it has compiled the recorder too
             self._record(plate)
 
     def _predict(self, plate: Plate) -> None:
@@ -140,7 +140,7 @@ class ShakerView:
         return self._segments[1]
 
     def drawn(self, positions: Array, quaternions: Array, paused: bool) -> Poses:
-        """The poses to draw, in place of the true ones."""
+        """The poses to draw. The strobe shows one phase of each cycle, and exaggeration scales the plate's motion."""
         plate = self.plate() if self.strobe or self.exaggeration != 1 else None
         if plate is None:
             return positions, quaternions

@@ -17,7 +17,7 @@ from ..view.theme import Theme
 
 class Canvas:
     def __init__(self, context: moderngl.Context) -> None:
-        context.gc_mode = "context_gc"  # what is no longer referred to is freed at the end of each frame
+        context.gc_mode = "context_gc"  # GL objects without references are freed at the end of each frame
         self._context = context
         self._imgui = imgui.create_context()
         imgui.set_current_context(self._imgui)
@@ -45,7 +45,7 @@ class Canvas:
         """`size` is in real pixels, and `scale` of those make one pixel of text and strokes.
 
         `qualities` are for a view that is changing, and for one that is still.
-        `interface` builds the panels and gives the view's left, top, width and height. Without it the view is all.
+        `interface` builds the panels and gives the view's left, top, width and height. With none, the view fills it.
         """
         imgui.set_current_context(self._imgui)
         io = imgui.get_io()

@@ -8,11 +8,11 @@ from ...sim.base.errors import SimulationError
 from ..lab.lab import Lab
 from ..lessons.player import Player
 
-_GLANCE, _WORDS_A_SECOND, _ROW = 2.0, 3.0, 2.0  # how long a video stays where the class would wait for the key
+_GLANCE, _WORDS_A_SECOND, _ROW = 2.0, 3.0, 2.0  # for the reading time in a video; a glance and a row are in s
 
 
 def scene_frames(lab: Lab, count: int, rate: int) -> Iterator[float]:
-    """Yields the share done, with the lab at each frame's time. As in `pcmlab run`, `restart_when` has no say."""
+    """Yields the share done, with the lab at each frame's time. As in `pcmlab run`, `restart_when` is ignored."""
     for frame in range(count):
         lab.sim.run(max(0.0, frame * lab.runner.playback.speed / rate - lab.sim.time))
         lab.viewport.move_camera(1 / rate if frame else 0)
@@ -21,7 +21,7 @@ def scene_frames(lab: Lab, count: int, rate: int) -> Iterator[float]:
 
 
 def lesson_frames(player: Player, rate: int) -> Iterator[float]:
-    """Yields the share done. It presses the key itself, once there has been time to read."""
+    """Yields the share done. Where a lesson waits for Page Down, it goes on once there has been time to read."""
     lab, place, waited = player.lab, None, 0
     lab.runner.playback.budget = 1e9
     while True:

@@ -18,11 +18,11 @@ from .gl_context import open_window
 SIZE = 1280, 720
 _FRAME = 1 / 60  # s; no faster than this, even where the driver does not wait for the display
 _COMPILING_FRAME = 1 / 8  # leaves the cores to the compiler
-_UPDATING = 0.008  # s of a frame's physics that the picture's quality makes room for; a heavier scene just slows down
-_LONGEST = 0.25  # s of frame time; a longer stall is not made up
+_UPDATING = 0.008  # s; the most physics time that counts against the picture's quality
+_LONGEST = 0.25  # s; after a longer frame, the simulation does not try to catch up
 _LINGER = 0.9  # s of drawing after the last input, for tooltips and queued events
 _HEARTBEAT = 0.8  # s between frames while idle, which shows whatever changed without input
-_NAP = 0.03  # s between looks at the event queue while idle
+_NAP = 0.03  # s between polls of the event queue while idle
 
 
 class Window:
@@ -77,7 +77,7 @@ class Window:
             self.native.close()
 
     def _remember(self) -> None:
-        """Unless the user has closed the window, and so decided about unsaved edits, those are kept for next time."""
+        """Writes the settings. If the loop ended other than by the user's closing it, unsaved edits are kept too."""
         from ..ui.layout import keep_layout
 
         lab, settings = self.lab, self._settings
@@ -129,9 +129,9 @@ class Window:
         moving = chosen or self.automatic.quality
         if lab.capture.wants_picture:
             chosen = moving = BEST
-        still = chosen or (
-            BEST if lab.runner.playback.paused or (lab.runner.progress and lab.runner.progress[1]) else moving
-        )  # no hiccups in slow motion
+        # A slow run also has still frames. Drawing those at the best quality would make it stutter.
+        resting = lab.runner.playback.paused or (lab.runner.progress and lab.runner.progress[1])
+        still = chosen or (BEST if resting else moving)
         scale = self._screen.scale(lab.options.presenting) * lab.options.text_zoom
         self.canvas.draw(lab, self._context.screen, size, scale, (moving, still), seconds, self._interface)
         lab.capture.serve(lab.sim.project.scene_file.stem, self._context.screen, size, began)

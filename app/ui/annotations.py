@@ -54,7 +54,7 @@ class Annotations:
         self._list.add_text(imgui.get_font(), imgui.get_font_size(), at, packed(color), words, wrap)
 
     def _tag(self, x: float, y: float, anchor: float, words: str, color: Color) -> bool:
-        """Text on a card, centred on `y`, with the share `anchor` of it left of `x`. Left out if it overlaps."""
+        """Text on a card, centred on `y`, with the share `anchor` of it left of `x`. Skipped if it overlaps another."""
         size = imgui.calc_text_size(words)
         width, height = size.x + 12, size.y + 5
         x, y = x - anchor * width, y - height / 2
@@ -103,7 +103,7 @@ class Annotations:
         self._legend_corner = _EDGE + width, top
         for row, entry in enumerate(sketch.legend):
             y, tip = top + _PAD / 2 + (row + 0.5) * line, left + entry.length
-            for color, extra in ((0x99000000, 1.0), (packed(entry.color), 0.0)):  # cased, like the arrows themselves
+            for color, extra in ((0x99000000, 1.0), (packed(entry.color), 0.0)):  # with a dark outline first
                 if entry.length:
                     head = (
                         (tip + 2 * extra, y),

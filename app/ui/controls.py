@@ -39,7 +39,7 @@ def obey_keys(lab: Lab) -> None:
 
 
 def steer(viewport: Viewport, spring: MouseSpring, dialogs: Dialogs, camera: Camera) -> None:
-    """Call it inside the window that lies over the view. ImGui then keeps from it whatever belongs to a panel."""
+    """Call it inside the window that lies over the view. Input meant for a panel then never reaches it."""
     io, corner = imgui.get_io(), imgui.get_window_pos()
     buttons = imgui.ButtonFlags_
     every = buttons.mouse_button_left | buttons.mouse_button_right | buttons.mouse_button_middle

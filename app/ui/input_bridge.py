@@ -69,7 +69,9 @@ class InputBridge:
         (self._down.add if down else self._down.discard)(symbol)
         for modifier, symbols in _MODIFIERS.items():
             if symbol in symbols:
-                if not down:  # ImGui ends a frame's input at a key's second change, so a quick Ctrl+S keeps its Ctrl
+                if not down:
+                    # ImGui defers the rest of its queue to the next frame when one key changes twice. Tapping an
+                    # unused key delays this release, so that a quick Ctrl+S is still seen with Ctrl down.
                     self._io.add_key_event(imgui.Key.f24, True)
                     self._io.add_key_event(imgui.Key.f24, False)
                 self._io.add_key_event(modifier, bool(symbols & self._down))

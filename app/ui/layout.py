@@ -24,7 +24,7 @@ class _DockState:
 
 
 def draw_interface(lab: Lab) -> Area:
-    """Builds one frame of the panels and obeys the user. Returns the view's area."""
+    """Builds one frame of the panels, and handles the user's input. Returns the view's area."""
     lab.editor.set_dragging(imgui.is_mouse_down(0))
     obey_keys(lab)
     if not lab.options.presenting:
@@ -92,9 +92,7 @@ def _panels(lab: Lab, space: int) -> None:
             flags |= imgui.WindowFlags_.always_auto_resize.value | imgui.WindowFlags_.no_docking.value
         if panel.title == raised or (docking.frames == 2 and panel.in_front(lab)):  # by then every tab exists
             imgui.set_next_window_focus()
-        if (
-            panel.title in docking.docked
-        ):  # the frame was cleared to the panels' colour, and filling is dear in software
+        if panel.title in docking.docked:  # the frame is already cleared to this colour, and software GL fills slowly
             flags |= imgui.WindowFlags_.no_background.value
         visible, still_open = imgui.begin(panel.title, True, flags)
         docked = (

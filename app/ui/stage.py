@@ -1,4 +1,4 @@
-"""What the class sees round the view: the caption and its sliders below, plots beside it, and results over it."""
+"""The presentation round the view: the caption and its sliders below, plots beside it, and results over it."""
 
 import math
 from dataclasses import replace
@@ -31,7 +31,7 @@ _CAPTION_SIZE, _RESULT_SIZE = 20.0, 17.0
 _PAD, _GAP = 14.0, 4.0
 _SLIDERS, _PLOTS = 0.29, 0.36  # shares of the width
 _TALLEST = 0.5  # of the height, for the caption; past it, the type gets smaller
-_OFFERED = 3  # sliders, where no lesson chooses them
+_OFFERED = 3  # sliders shown when presenting a scene without a lesson
 _BARE = imgui.WindowFlags_.no_decoration | imgui.WindowFlags_.no_docking | imgui.WindowFlags_.no_move
 _BARE |= imgui.WindowFlags_.no_saved_settings | imgui.WindowFlags_.no_focus_on_appearing
 _BEHIND = _BARE | imgui.WindowFlags_.no_background | imgui.WindowFlags_.no_bring_to_front_on_focus

@@ -1,4 +1,4 @@
-"""The slim bar along the bottom: the run from its start to its end, with its events, and the way to the plots."""
+"""The timeline along the bottom: the run from its start to its end with its events, and buttons for two panels."""
 
 import numpy as np
 from imgui_bundle import imgui
@@ -18,6 +18,8 @@ _SNAP = 4  # pixels within which a click lands on an event
 
 
 class TimeScale:
+    """The stretch of time that the track shows."""
+
     def __init__(self) -> None:
         self.start, self.span = 0.0, 1.0  # s; held still during a drag
 

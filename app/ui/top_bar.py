@@ -1,4 +1,4 @@
-"""The bar along the top: the menus, the transport, and how fast the run is going."""
+"""The bar along the top: the menus, the playback controls, and how fast the run is going."""
 
 import math
 
@@ -34,7 +34,7 @@ def draw(lab: Lab) -> None:
 def _transport(editor: Editor, runner: Runner, document: Document, theme: Theme) -> None:
     playback, size, top = runner.playback, imgui.get_font_size(), 5
 
-    def lowered() -> None:  # menus are as tall as the bar, and these are not
+    def lowered() -> None:  # centres a control, which is shorter than the bar
         imgui.set_cursor_pos_y(top)
 
     for label, tip, action in (

@@ -10,7 +10,7 @@ from .widgets import FIELD_WIDTH, entry, literal, row_label, slider, tooltip, ty
 
 
 def tunable_row(editor: Editor, tunable: Tunable) -> None:
-    """A slider and a field for typing, or a checkbox. An angle shows radians on the one and degrees in the other."""
+    """A slider and a field for typing, or a checkbox. An angle's slider shows radians, its field degrees."""
     if not imgui.is_rect_visible((1, imgui.get_frame_height())):
         imgui.dummy((1, imgui.get_frame_height()))
         return

@@ -14,7 +14,7 @@ _SLIDER_FLAGS = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_for
 
 
 def literal(name: str) -> str:
-    """A user's name as a widget's label. ImGui hides all that follows ##, so a zero-width space parts the two."""
+    """A user's name as a widget's label. ImGui hides all that follows ##, so a zero-width space separates the two."""
     return printable(name).replace("#", "#\u200b")
 
 
@@ -33,7 +33,7 @@ def text(words: str, color: Color | None = None, wrap: bool = False, bold: bool 
 
 
 def tooltip(words: str) -> None:
-    """For the last item."""
+    """Gives the widget drawn last a tooltip."""
     if words and not imgui.is_any_item_active() and imgui.begin_item_tooltip():
         imgui.push_text_wrap_pos(24 * imgui.get_font_size())
         imgui.text_unformatted(printable(words))
@@ -107,7 +107,7 @@ _drafts: dict[int, str] = {}  # what has been typed so far, by widget id
 
 
 def entry(name: str, shown: str) -> str | None:
-    """A text field. Gives what was typed once Enter is pressed or the field is left; Escape gives it up."""
+    """A text field. Gives what was typed once Enter is pressed or the field is left; Escape discards it."""
     key = imgui.get_id(f"##{name}")
     changed, typed = imgui.input_text(f"##{name}", _drafts.get(key, shown), imgui.InputTextFlags_.auto_select_all.value)
     if changed:

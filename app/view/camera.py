@@ -1,4 +1,4 @@
-"""The eye: where it hangs from the navigator, and how it maps the world to pixels."""
+"""The orbit camera: where it sits relative to the navigator, and how it maps the world to pixels."""
 
 import math
 import warnings
@@ -17,6 +17,8 @@ NEAR, FAR = 0.02, 400.0  # boom lengths, so that depth is as fine on a 5 mm part
 
 @dataclass
 class Boom:
+    """The arm from the navigator's position, which is the pivot, to the eye."""
+
     yaw: float = 0.0  # degrees, added to the navigator's heading
     pitch: float = 20.0  # degrees; positive looks down
     distance: float = 1.0  # m
@@ -38,7 +40,7 @@ def view_axes(heading: float, pitch: float) -> Array:
 
 @lru_cache(maxsize=1)
 def _lens(aspect: float, distance: float) -> Array:
-    with warnings.catch_warnings(action="ignore"):  # Python finds fault with pyrr's docstrings on the first launch
+    with warnings.catch_warnings(action="ignore"):  # pyrr's docstrings raise a SyntaxWarning when first compiled
         from pyrr import matrix44
 
     return matrix44.create_perspective_projection(FIELD_OF_VIEW, aspect, NEAR * distance, FAR * distance)
@@ -56,7 +58,7 @@ class Camera:
 
     @cached_property
     def matrix(self) -> Array:
-        """From offsets from the pivot, as row vectors, to clip space. Offsets keep float32 sharp anywhere."""
+        """From offsets from the pivot, as row vectors, to clip space. Offsets keep float32 precise."""
         view = np.eye(4)
         view[:3, :3], view[3, 2] = self.axes.T * (1, 1, -1), -self.distance
         return view @ _lens(self.size[0] / self.size[1], self.distance)

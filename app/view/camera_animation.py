@@ -12,7 +12,7 @@ ANIMATION_TIME = 1.2  # s
 
 
 class BoomAnimation:
-    """`goal` holds any of yaw, pitch and distance. Once it is there, the boom is the user's again."""
+    """Eases the boom to `goal`, which has any of yaw, pitch and distance. After that it leaves the boom alone."""
 
     def __init__(self, boom: Boom, goal: Mapping[str, float]) -> None:
         self._start, self._goal, self._done = replace(boom), goal, 0.0
@@ -28,7 +28,7 @@ class BoomAnimation:
                 boom.distance = start * (goal / start) ** share
             else:
                 setattr(boom, name, start + share * math.remainder(goal - start, 360))
-        boom.orbit(0, 0)
+        boom.orbit(0, 0)  # these two clamp the boom to its limits
         boom.zoom(1)
 
 

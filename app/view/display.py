@@ -1,11 +1,11 @@
-"""The window on its display: full screen or not, and how many real pixels make one of text and strokes."""
+"""The window on its display: full screen or not, and the scale from the layout's pixels to real ones."""
 
 from typing import Any
 
 DESIGN_SIZE = 1280, 720  # of the window, in the layout's pixels
 PRESENTING = 4 / 3  # type is this much larger in a presentation
 _SMALLEST = 0.75  # below it, text cannot be read
-_DENSE = 1080  # rows; a screen that reports no scale is taken to be a multiple of this
+_DENSE = 1080  # rows of pixels; a screen that reports no scale gets one for each multiple of this
 
 
 def picture_scale(size: tuple[int, int], presenting: bool) -> float:

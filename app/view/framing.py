@@ -16,7 +16,7 @@ _LOOK_AHEAD = 0.25  # s of a thrown body's flight to leave room for
 
 
 def points_to_frame(scene: Scene, bounds: SceneBounds, poses: tuple[Array, Array], held: str | None) -> Array:
-    """World points that the opening view should hold: the held machine, or else all the action."""
+    """World points that the opening view should hold: the held assembly, or else all that moves."""
     corners = bounds.world_corners(*poses)
     if held in bounds.index and bounds.radii[bounds.index[held]] > 0:
         points = corners[bounds.roots == bounds.roots[bounds.index[held]]].reshape(-1, 3)
@@ -26,7 +26,7 @@ def points_to_frame(scene: Scene, bounds: SceneBounds, poses: tuple[Array, Array
         return np.array([[-0.5, -0.5, 0], [0.5, 0.5, 0.5]])
     centres = corners.mean(axis=1)
     typical = centres[chosen][np.argsort(centres[chosen, 2])[chosen.sum() // 2]]
-    start_span = float(np.linalg.norm(np.ptp(bounds.positions[chosen], axis=0))) + bounds.stage
+    start_span = float(np.linalg.norm(np.ptp(bounds.positions[chosen], axis=0))) + bounds.scale
     chosen = chosen & (np.linalg.norm(centres - typical, axis=1) < _SCENERY * start_span)  # not what has fallen off
     velocities = np.array([body.velocity or (0, 0, 0) for body in scene.bodies], float)
     flight = np.clip(velocities * _LOOK_AHEAD, -8 * bounds.size, 8 * bounds.size)
@@ -45,8 +45,8 @@ def points_to_frame(scene: Scene, bounds: SceneBounds, poses: tuple[Array, Array
 
 
 def opening_boom(scene: Scene, bounds: SceneBounds, points: Array, pivot: Array, heading: float) -> Boom:
-    """What `[camera]` asks for. The rest looks at walls from the front, and at the action from its broad side,
-    unless something is in the way."""
+    """The boom that `[camera]` asks for. What that leaves out is chosen to face any wall, or else the longer side of
+    what moves. Of several such directions, it takes the first in which few bodies are hidden."""
     spread = np.ptp(points, axis=0)
     along_y = spread[1] > 1.5 * spread[0] or any("x" in body.lock for body in scene.bodies)
     facing, pitch = (68.0 if along_y else -25.0), (32.0 if spread[2] < 0.25 * spread.max() else 18.0)

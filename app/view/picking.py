@@ -10,7 +10,7 @@ from .camera import Camera
 from .scene_bounds import SceneBounds
 from .tessellation import corners
 
-_NEAR_MISSES = ((0, 0), (4, 0), (-4, 0), (0, 4), (0, -4))  # pixels; so that a thin rod can be hit
+_NEAR_MISSES = ((0, 0), (4, 0), (-4, 0), (0, 4), (0, -4))  # pixel offsets to try, so that a thin rod can be hit
 
 
 class Hit(NamedTuple):
@@ -39,7 +39,7 @@ def pick(
 
 
 def _depth(triangles: Array, start: Array, direction: Array) -> float:
-    """Solves start + t·direction = a + u·(b − a) + v·(c − a) for each triangle by Cramer's rule; the least t."""
+    """Solves start + t·direction = a + u·(b − a) + v·(c − a) for each triangle by Cramer's rule. Gives the least t."""
     a = triangles[:, 0]
     ab, ac, offset = triangles[:, 1] - a, triangles[:, 2] - a, start - a
     p, q = cross(direction, ac), cross(offset, ab)

@@ -11,7 +11,7 @@ from ...sim.scene.bounds import shape_bounds
 from ...sim.scene.description import Body, Scene, Shape
 from ...sim.spatial.rotations import Array, rotate
 
-_CROWD = 12  # machines; past this many, overlays make themselves small
+_CROWD = 12  # assemblies; with more than this, a scene is crowded, and overlays are drawn smaller
 _CORNERS = np.array(list(itertools.product((0, 1), repeat=3)))
 
 
@@ -33,7 +33,7 @@ def round_number(value: float) -> float:
 
 
 class SceneBounds:
-    """Measures of a scene at its start pose. Arrays have a row for each body."""
+    """Sizes of a scene at its start pose. Arrays have a row for each body. An assembly is a set of jointed bodies."""
 
     def __init__(self, scene: Scene) -> None:
         bodies = scene.bodies
@@ -53,7 +53,7 @@ class SceneBounds:
         self.centres, self.radii = (low + high) / 2, np.linalg.norm(high - low, axis=1) / 2
         self._off_centre = bool(self.centres.any())
         self.free = np.array([body.free for body in bodies], bool)
-        self.roots = _roots(scene, self.index)  # the first body of each one's jointed machine
+        self.roots = _roots(scene, self.index)  # the first body of each one's assembly
         self.positions = np.array([body.position for body in bodies], float).reshape(-1, 3)
         self.quaternions = np.array([body.quaternion for body in bodies], float).reshape(-1, 4)
 
@@ -62,15 +62,15 @@ class SceneBounds:
         lowest, highest = np.full((len(bodies), 3), np.inf), np.full((len(bodies), 3), -np.inf)
         np.minimum.at(lowest, self.roots, start.min(axis=1))
         np.maximum.at(highest, self.roots, start.max(axis=1))
-        self.machines = machines = np.unique(self.roots[self.free])  # the roots of those that are free
-        self.crowded = len(machines) > _CROWD
-        spans = np.linalg.norm(highest[machines] - lowest[machines], axis=1)
-        self.size = float(spans.max(initial=0) or 2 * self.radii.max(initial=0) or 1.0)  # m; the largest machine's
+        self.assemblies = assemblies = np.unique(self.roots[self.free])  # the roots of those that are free
+        self.crowded = len(assemblies) > _CROWD
+        spans = np.linalg.norm(highest[assemblies] - lowest[assemblies], axis=1)
+        self.size = float(spans.max(initial=0) or 2 * self.radii.max(initial=0) or 1.0)  # m; the largest assembly's
         masses = np.bincount(self.roots, np.array([body.mass for body in bodies]) * self.free)
         self.weight = float(masses.max(initial=0) or 1.0) * (math.hypot(*scene.world.gravity) or 9.81)  # N
         driven = np.array([body.motion is not None for body in bodies], bool)
-        self.stage = max(self.size, float(self.radii[driven].max(initial=0)) / 2)  # m; larger for parts on a plate
-        self.cell = round_number(self.stage / 3)  # m; of grids and bricks
+        self.scale = max(self.size, float(self.radii[driven].max(initial=0)) / 2)  # m; or a plate's, if larger
+        self.cell = round_number(self.scale / 3)  # m; a cell of the grid and brick patterns
 
     def world_corners(self, positions: Array, quaternions: Array) -> Array:
         return positions[:, None] + rotate(quaternions[:, None], self.corners)

@@ -62,17 +62,17 @@ def _ball(sides: int) -> Triangles:
     quarter = np.linspace(0, np.pi / 2, sides // 4 + 1)
     rings = [(np.sin(a), -np.cos(a), np.sin(a), -np.cos(a), -1) for a in quarter]
     rings += [(np.cos(a), np.sin(a), np.cos(a), np.sin(a), 1) for a in quarter]
-    return _turned(np.array(rings), sides)
+    return _revolved(np.array(rings), sides)
 
 
 @cache
 def _cylinder(sides: int) -> Triangles:
     rings = [(0, -1, 0, -1), (1, -1, 0, -1), (1, -1, 1, 0), (1, 1, 1, 0), (1, 1, 0, 1), (0, 1, 0, 1)]
-    return _turned(np.array([(*ring, 0) for ring in rings], float), sides)
+    return _revolved(np.array([(*ring, 0) for ring in rings], float), sides)
 
 
-def _turned(rings: Array, sides: int) -> Triangles:
-    """Spins a profile about Z. Each ring, from the bottom up, is radius, height, the normal's two parts, and end."""
+def _revolved(rings: Array, sides: int) -> Triangles:
+    """Revolves a profile about Z. Each ring, from the bottom up, is radius, height, normal (radial, z) and end."""
     angles = np.arange(sides) * 2 * np.pi / sides
     cos, sin, one = np.cos(angles), np.sin(angles), np.ones(sides)
     vertices = rings[:, None, (0, 0, 1, 2, 2, 3, 4)] * np.stack([cos, sin, one, cos, sin, one, one], axis=1)
@@ -83,7 +83,7 @@ def _turned(rings: Array, sides: int) -> Triangles:
 
 
 def _shaded(mesh: Mesh) -> Triangles:
-    """Smooth across gentle bends and flat at creases. Each face counts by its angle at the corner."""
+    """Gives a mesh angle-weighted vertex normals, except at creases, where each face keeps its own."""
     points = mesh.vertices[mesh.faces]
     onward, back = unit(np.roll(points, -1, axis=1) - points), unit(np.roll(points, 1, axis=1) - points)
     flat = np.repeat(unit(cross(onward[:, 0], back[:, 0]))[:, None], 3, axis=1)

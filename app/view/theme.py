@@ -28,7 +28,7 @@ class Theme:
     horizon: Color
     ground: Color  # a plane without a colour
     panel: Color
-    bar: Color  # menus, tabs and the transport
+    bar: Color  # menus, tabs and the playback controls
     field: Color
     text: Color
     muted: Color

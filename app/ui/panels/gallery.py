@@ -45,8 +45,8 @@ class _Card:
                 self.thumbnail.unlink(missing_ok=True)
 
 
-class _Shelves:
-    """Starts the drawing of whatever pictures are missing."""
+class _Catalogue:
+    """The cards of one theme, by section. Making it starts a process that draws any missing pictures."""
 
     def __init__(self, theme: str) -> None:
         self.cards = {
@@ -59,7 +59,7 @@ class _Shelves:
         )
 
 
-_shelves = cache(_Shelves)
+_catalogue = cache(_Catalogue)
 
 
 def _card(name: str, file: Path, theme: str) -> _Card:
@@ -70,18 +70,18 @@ def _card(name: str, file: Path, theme: str) -> _Card:
 
 
 def draw(panels: PanelStates, options: ViewOptions, open_file: Callable[[Path], None]) -> None:
-    shelves, room, style = _shelves(options.theme_name), imgui.get_main_viewport().work_size, imgui.get_style()
-    if shelves.drawing and shelves.drawing.poll() is not None:
-        shelves.drawing = None
+    catalogue, room, style = _catalogue(options.theme_name), imgui.get_main_viewport().work_size, imgui.get_style()
+    if catalogue.drawing and catalogue.drawing.poll() is not None:
+        catalogue.drawing = None
     pitch = _WIDTH + 2 * _PAD + style.item_spacing.x
     columns = max(1, min(_COLUMNS, int((room.x - 50) // pitch)))
     imgui.begin_child("cards", (columns * pitch + style.scrollbar_size, max(100, room.y - 70)))
-    for title, cards in shelves.cards.items():
+    for title, cards in catalogue.cards.items():
         heading(title)
         for place, card in enumerate(cards):
             if place % columns:
                 imgui.same_line()
-            if _draw_card(options.theme, card, bool(shelves.drawing)):
+            if _draw_card(options.theme, card, bool(catalogue.drawing)):
                 panels.chosen["Gallery"] = False
                 open_file(card.file)
             tooltip(f"{card.description}\n\npcmlab {'lesson ' * (title == 'Lessons')}{card.name}")

@@ -24,7 +24,7 @@ _TRAIL = 90  # frames
 
 
 def is_useful(sim: Simulation) -> bool:
-    """Whether a model holds by load, or may."""
+    """Whether the scene has a contact model that may let go under load, and so may have a limit curve."""
     plain = (DefaultContact, NoContact, FrictionContact, GenericAContact, GenericBContact)
     return any(kind.model not in plain for kind in sim.project.rules.types)
 
@@ -34,7 +34,7 @@ class WatchedContact:
 
     def __init__(self) -> None:
         self.pair: tuple[str, str] | None = None
-        self.chosen = False  # by the user, so it stays when its bodies part
+        self.chosen = False  # whether the user chose the pair, which then stays shown after its bodies separate
         self.selected: str | None = None
         self.title, self.curve = "", np.empty((0, 2))
         self.trail: deque[tuple[float, float]] = deque(maxlen=_TRAIL)
@@ -52,7 +52,7 @@ class WatchedContact:
             self.trail.clear()
 
     def update(self, viewport: Viewport) -> "Contact | None":
-        """Without a choice it takes a contact of the selected body, or else one that holds and has a limit."""
+        """Unless the user chose a pair, it takes a contact of the selected body, or else one that holds."""
         sim = viewport.sim
         body = viewport.selected if viewport.selected in sim.bodies else None
         if self.pair and not all(name in sim.bodies for name in self.pair):

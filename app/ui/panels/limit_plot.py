@@ -15,7 +15,7 @@ from ..style import packed
 
 _MARGIN = 0.22  # of the span, on each side
 _EASING = 0.25  # s for the view to follow a change of scale
-_FAR = 1e4  # spans: a corner beyond this is left out of view, and an open end is drawn no farther
+_FAR = 1e4  # times the usual load; a corner of the curve beyond this is left out of view
 _TICK_PIXELS = 70
 
 
@@ -59,7 +59,7 @@ class LimitPlot:
         canvas.pop_clip_rect()
 
     def _fit(self, corners: Array, trail: Array) -> Array:
-        """The view holds the origin, the curve's corners and the usual load. An impact passes out of it."""
+        """Fits the view to the origin, the curve's corners and the median load, which an impact does not move."""
         usual = np.median(trail[-15:], axis=0) if len(trail) else np.zeros(2)
         if usual.any():
             corners = corners[abs(corners).max(axis=1, initial=0) < _FAR * max(abs(usual).max(), 1.0)]
@@ -75,7 +75,7 @@ class LimitPlot:
 
 
 def _extended(curve: Array, reach: float) -> Array:
-    """With both ends carried on, out of view."""
+    """An open curve with its two end segments extended by `reach`, to beyond the view."""
     curve = curve[np.r_[True, np.diff(curve, axis=0).any(axis=1)]]
     if len(curve) < 2:
         return curve
@@ -84,7 +84,7 @@ def _extended(curve: Array, reach: float) -> Array:
 
 
 def _clockwise(polygon: Array) -> Array:
-    """ImGui fills only that way round."""
+    """ImGui fills a polygon correctly only if it is wound clockwise."""
     x, y = polygon.T
     return polygon if x @ np.roll(y, -1) < y @ np.roll(x, -1) else polygon[::-1]
 

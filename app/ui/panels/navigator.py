@@ -29,6 +29,8 @@ _SETTINGS = (  # message, attribute, unit, slider's range, meaning
 
 
 class TypedMessage:
+    """What has been typed in the message field so far."""
+
     text = ""
 
 

@@ -14,7 +14,7 @@ from ...view.options import ViewOptions
 from ...view.viewport import Viewport
 from ..widgets import literal, slider, text, tooltip
 
-_INDENT, _DEEPEST = 0.55, 8  # font sizes for each level, and the levels after which a long chain stays put
+_INDENT, _DEEPEST = 0.55, 8  # font sizes for each level, and the deepest level that is indented further
 _NAMES = 0.52  # the share of the width that the tree takes
 
 

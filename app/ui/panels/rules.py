@@ -17,6 +17,8 @@ _KINDS: dict[str, RuleKind] = {"Surfaces": "surface", "Bodies": "object"}
 
 
 class ChosenPair:
+    """The two bodies that "Which rule wins" explains."""
+
     def __init__(self) -> None:
         self.names = ["", ""]
         self.followed: str | None = None  # the selection that it was last taken from
@@ -136,7 +138,7 @@ def _rule(editor: Editor, theme: Theme, project: Project, rule: Rule, index: int
 
 
 def _chosen_pair(viewport: Viewport, chosen: ChosenPair) -> list[str]:
-    """Selecting a body picks it and what it touches. Until then, a contact of the moment stands in."""
+    """The selected body and one that it touches. Until a body is selected, the two of any present contact."""
     bodies = viewport.sim.bodies
     newly = viewport.selected in bodies and viewport.selected != chosen.followed
     if bodies and (newly or not all(name in bodies for name in chosen.names)):

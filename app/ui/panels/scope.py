@@ -21,7 +21,7 @@ _FAINT = 0.02  # of a plot's largest line; one that moves less is left out
 
 
 def wanted(viewport: Viewport, shaker: ShakerView) -> bool:
-    """Open from the start where there is one rocking angle to watch."""
+    """The panel opens by itself for a plate that rocks about one axis, with few parts on it."""
     plate = shaker.plate()
     return plate is not None and isinstance(plate.motion, Shaker) and not viewport.bounds.crowded
 

@@ -22,7 +22,7 @@ from ..widgets import entry, heading, literal, row_label, slider, text, tooltip,
 from . import scope
 
 _CONES = (0, 4, 8, 16, 32)
-_SLOW_CYCLE = 2.5  # s on the clock for one cycle
+_SLOW_CYCLE = 2.5  # s of real time for one cycle in slow motion
 _PARTS = ("amplitude", "frequency", "phase")
 
 
@@ -71,7 +71,7 @@ def _choose(editor: Editor, path: str, name: str, frequency: float) -> None:
     motion: dict[str, object] = {"type": "vibration", "preset": name, "frequency": frequency}
     try:
         editor.sim.project.with_value(path, motion)
-    except InputError:  # a table under its own header keeps its keys, so those are written out
+    except InputError:  # the file has [motion.AXIS] tables, whose keys cannot be removed, so those are set too
         for axis in AXES:
             if axis in editor.sim.get(path):
                 amplitude, phase = preset_wave(name, axis, frequency)

@@ -23,7 +23,7 @@ from ..style import packed
 from ..widgets import entry, literal, text, tooltip, typed_angle
 
 _LABEL = 4.4  # font sizes
-_SHADES = 62  # of the heat map, after one for a run to come and one for a run without a value
+_SHADES = 62  # colours of the heat map, besides one for a run not yet done and one for a run without a value
 _LISTED = 40  # bodies in the list of measures
 
 

@@ -1,4 +1,7 @@
-"""The table of panels. Each is a function that draws into an ImGui window which the layout has begun."""
+"""The table of panels. Each is a function that draws into an ImGui window which the layout has begun.
+
+Its line here hands it the parts of the lab that it uses. What it keeps between frames comes from `lab.state`.
+"""
 
 from collections.abc import Callable
 from functools import partial

@@ -38,7 +38,7 @@ def test_there_are_five_and_none_hides_a_scene():
     assert len(bundled_lessons()) == 5 and not bundled_lessons().keys() & bundled_scenes().keys()
 
 
-def test_two_pins():
+def test_two_pins_releases_at_the_angles_that_mechanics_gives():
     start, angle = math.radians(10), math.radians(30)
     spin = math.sqrt(2 * G * 0.5 * (math.cos(start) - math.cos(angle)) / (0.01 + 0.5**2))
     one_step = 0.005  # a release shows at the end of its step, up to 3 mrad late
@@ -52,7 +52,7 @@ def test_two_pins():
     )
 
 
-def test_tuning_a_climber():
+def test_tune_a_climber_counts_its_steps_and_its_height():
     *rows, height = shown("tune-a-climber")
     check(rows, (0.3, 0.01), (1.2, 1e-6), (8 * math.pi / 2 / 2, 0.002), (8 * math.hypot(0.05, 0.05), 0.03))
     assert height.measured > 0.5 + 12 * 0.06  # twelve steps have been counted by then
@@ -72,18 +72,18 @@ def slid(seconds, axis_below):
     return solve_ivp(rates, (0, seconds), start, "LSODA", rtol=1e-7, atol=1e-9, max_step=1e-3).y[0, -1]
 
 
-def test_gathering_parts():
+def test_gathering_parts_agrees_with_the_parts_own_equation():
     *rows, without_velocity = shown("gathering-parts")
     load = 1 - 0.004 * (40 * math.pi) ** 2 * slid(0.1125, 0.1) / G  # at the top of the third swing
     check(rows, (slid(4, 0.1), 0.04), (load, 0.02), (slid(2, -0.1) - 0.08, 0.04))
     assert without_velocity.measured < 0.001
 
 
-def test_friction_and_gecko():
+def test_friction_and_gecko_slips_at_the_friction_angle():
     tilt = math.atan(0.5), 0.01  # the block must reach 2 mm/s before it counts as sliding
     check(shown("friction-and-gecko"), tilt, tilt, (G, 1e-4), (G / 2 / math.tan(math.radians(30)), 0.01))
 
 
-def test_navigator_tour():
+def test_navigator_tour_arrives_on_time():
     frame = 1 / RATE
     check(shown("navigator-tour"), (3, 1.01 * frame / 3), (4, 1.01 * frame / 4))

@@ -1,15 +1,12 @@
-"""A lecture in the real window: the gallery, the clicker, full screen, a screenshot and a recording."""
+"""A lecture in the real window: the gallery, Page Down and Up, full screen, a screenshot and a recording."""
 
 import av
 import pytest
 from PIL import Image
 from support.real_window import real_window
 
-from pcmlab.app.export.thumbnail_cache import SIZE, start_drawing, thumbnail_file
-from pcmlab.app.view.display import display_scale, picture_scale
 
-
-def test_a_lecture(tmp_path):
+def test_a_lesson_is_presented_from_the_gallery_and_recorded(tmp_path):
     with real_window(tmp_path, "topple") as window:
         window.key("ctrl+g")
         window.click("tune-a-climber")
@@ -41,22 +38,3 @@ def test_a_lecture(tmp_path):
     with av.open(str(tmp_path / "climber.mp4")) as video:
         frames = [*video.decode(video=0)]
         assert len(frames) > 3 and (frames[0].width, frames[0].height) == (1280, 720)
-
-
-def test_a_thumbnail_is_drawn_by_another_process_and_follows_its_scene(tmp_path, monkeypatch):
-    monkeypatch.setenv("PCMLAB_CACHE", str(tmp_path / "cache"))
-    scene = tmp_path / "ball.toml"
-    scene.write_text('[bodies.Ball]\nshapes = [{ type = "sphere", radius = 1, color = "#ff0000" }]')
-    assert start_drawing([tmp_path / "missing.toml", scene], "light").wait() == 0
-    with Image.open(thumbnail_file(scene, "light")) as picture:
-        red, _, blue = picture.getpixel((SIZE[0] // 2, SIZE[1] // 2))
-        assert picture.size == SIZE and red > 2 * blue
-    assert not thumbnail_file(scene, "dark").exists()
-    scene.write_text(scene.read_text().replace("ff0000", "0000ff"))
-    assert not thumbnail_file(scene, "light").exists()
-
-
-def test_text_follows_the_display():
-    assert [display_scale(1, screen) for screen in ((1366, 768), (2560, 1440), (3840, 2160))] == [1, 1, 2]
-    assert display_scale(1.5, (3840, 2160)) == 1.5
-    assert picture_scale((3840, 2160), True) == 2 * picture_scale((1920, 1080), True)

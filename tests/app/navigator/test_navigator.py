@@ -153,7 +153,7 @@ def test_follow_is_a_first_order_lag_that_ignores_turning(sim, rate):
     assert nav.heading == 0
 
 
-def test_events(sim):
+def test_grabs_arrivals_and_drops_are_logged_in_order(sim):
     nav = steered(sim, "grab(Post teleport)")
     fly(nav, 0.1)
     for message in ("mode(move)", "drop(Table)", "grab(Side grab)", "toggle(Side)", "toggle(Post)", "reset", "drop"):
@@ -187,12 +187,12 @@ def test_override_decides_whether_travel_counts(sim):
 
 
 @pytest.mark.parametrize("text", ["grab(Post move)", "grab(Post, move)", "grab Post move", " GRAB ( post  Move ) "])
-def test_ways_to_write_a_message(sim, text):
+def test_every_way_to_write_a_message_means_the_same(sim, text):
     nav = steered(sim, text)
     assert (nav.node, nav.mode) == ("Post", "move")
 
 
-def test_units_and_quotes(sim):
+def test_a_message_takes_units_and_quoted_names(sim):
     nav = steered(sim, "distanceEasin(2 ft)", "teleport(1ft, \u22122 ft, 3)", 'grab("Odd (name), 50%")')
     assert nav.distance_easin == 2 * FOOT and nav.position.tolist() == [FOOT, -2 * FOOT, 3]
     assert nav.node == "Odd (name), 50%"

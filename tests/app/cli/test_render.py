@@ -90,7 +90,7 @@ def test_a_whole_lesson_with_its_captions(tmp_path):
         ("two-pins -o a.png", "needs --time"),
     ],
 )
-def test_bad_requests(capsys, words, cause):
+def test_a_bad_request_says_why_and_writes_nothing(capsys, words, cause):
     assert render(*words.split()) == 2
     assert cause in capsys.readouterr().err and os.listdir() == ["ball.toml"]
 

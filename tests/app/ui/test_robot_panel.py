@@ -1,10 +1,12 @@
+"""The Robot panel, in the real window."""
+
 import pytest
 from support.real_window import real_window
 
 from pcmlab.sim.scene.bundled import bundled_folder
 
 
-def test_a_urdf_with_a_controller_in_the_real_window(tmp_path):
+def test_joint_sliders_set_the_start_pose_and_then_the_servos_target(tmp_path):
     controller = tmp_path / "faulty.py"
     controller.write_text("def control(sim):\n    if sim.time > 0.1:\n        sim.robot('Cat')\n")
     with real_window(tmp_path, bundled_folder() / "quadruped.urdf", "--controller", controller) as window:

@@ -1,0 +1,1 @@
+from support.labs import lab, scene, unhurried  # noqa: F401

@@ -1,0 +1,1 @@
+from support.labs import unhurried  # noqa: F401
