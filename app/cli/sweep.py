@@ -36,10 +36,11 @@ def command(
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
 ) -> None:
     """Run a scene over a grid of values, and measure each run."""
+    from ...sim.base.worker_pool import cores
     from ...sim.sweep.cluster import ClusterRuns
     from ...sim.sweep.grid import parse_axis, points
     from ...sim.sweep.job import compile_kernels, plan
-    from ...sim.sweep.local import MOST_JOBS, LocalRuns, cores
+    from ...sim.sweep.local import MOST_JOBS, LocalRuns
     from ..export.sweep_table import SweepTable, csv_text
 
     duration, axes = seconds("--time", time), [parse_axis(text) for text in vary]

@@ -6,7 +6,7 @@ from ...sim.base.atomic_write import free_path
 from ...sim.base.errors import InputError
 from ...sim.project.project import FileChangedError, Project
 from ..view.notices import Notices
-from .autosave import Autosave, Draft
+from .autosave import Autosave
 from .dialogs import Action, Dialogs, do_nothing
 from .hot_reload import HotReloader, Reloadable
 from .settings import Settings
@@ -69,9 +69,6 @@ class Document:
             return
         alternatives = {"Save as…": lambda: self.save_as(then), "Cancel": do_nothing}
         try:
-            if before.edition != self.reloader.edition and before.modified and not overwrite:
-                cause = "these values go back to before the files were changed in another program"
-                raise FileChangedError(cause, before.scene_file.name)
             with history.at_end():
                 history.sim.save(path, overwrite=overwrite)
         except FileChangedError as error:
@@ -90,7 +87,6 @@ class Document:
             self._note_recent()
             self._notices.say(f"Saved as a copy: {saved.scene_file}", seconds=8)
         else:
-            self.reloader.edition = saved.edition
             files = (before.scene_file, before.pcm_file)
             names = [
                 file.name for file, text in zip(files, before.edited_texts, strict=True) if file and text is not None
@@ -123,9 +119,7 @@ class Document:
             else:
                 self.autosave.forget()
 
-    def adopt(self, draft: Draft) -> bool:
-        """Counts the edits just restored from `draft` as unsaved. Returns whether its file is no longer needed."""
+    def adopt(self) -> bool:
+        """Counts the edits just restored from a draft as unsaved. Returns whether its file is no longer needed."""
         self._as_opened, self._autosaved = None, None
-        if self.project.fingerprint != draft.fingerprint:
-            self.reloader.edition = -1  # the files have changed since the crash, so a save must ask first
         return not self.unsaved or bool(self.autosave and self.autosave.keep(self.project))

@@ -31,7 +31,6 @@ class HotReloader:
         self._source, self._dialogs, self._watched = source, dialogs, source.history.latest_project
         self._watcher = FileWatcher(self._files())
         self._changed: set[Path] = set()  # on disk, and not yet reloaded
-        self.edition = self._watched.edition  # of the files on disk
         self.broken: str | None = None  # why they cannot be loaded
 
     def _files(self) -> set[Path]:
@@ -76,5 +75,4 @@ class HotReloader:
     def _take(self, fresh: Project | None) -> None:
         restart = bool(self._changed & self._source.controller_files)  # a reloaded controller loses its variables
         if fresh is not None and self._source.reload(fresh, restart):
-            self.edition = fresh.edition
             self._changed.clear()

@@ -72,10 +72,11 @@ def _recover(lab: Lab, draft: Draft, delete_draft: Action) -> None:
     models = lab.document.project.models
 
     def recovered() -> Project:
-        return open_project(draft.scene_file, draft.pcm_file, models, (draft.scene, draft.pcm))
+        project = open_project(draft.scene_file, draft.pcm_file, models, (draft.scene, draft.pcm))
+        return project.recovered(draft.fingerprint)
 
     def adopt() -> None:
-        if lab.document.adopt(draft):
+        if lab.document.adopt():
             delete_draft()
 
     if Path(draft.scene_file) != lab.document.project.scene_file:

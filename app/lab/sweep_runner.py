@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 from ...sim import Simulation
 from ...sim.base.errors import InputError, SimulationError
+from ...sim.base.worker_pool import cores
 from ...sim.history.step_recorder import RECORDER
 from ...sim.native.loader import prepare
 from ...sim.project.project import Project
 from ...sim.project.tunables import Tunable
 from ...sim.sweep.grid import Point, coarse_to_fine, spaced
 from ...sim.sweep.job import Job, Row, plan
-from ...sim.sweep.local import LocalRuns, cores
+from ...sim.sweep.local import LocalRuns
 from ...sim.sweep.measures import needs_tape
 from ..export.sweep_chart import scales
 from ..view.notices import Notices

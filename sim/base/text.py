@@ -37,13 +37,18 @@ Splice = tuple[int, int, str]  # replace content[start:end] with the text
 
 @dataclass(frozen=True)
 class Text:
-    """A file's present content, and what was on disk when it was read."""
+    """A file's present content, and the one record of what is on disk.
+
+    `first_read` stays the same through our own saves, and so tells them from another program's changes.
+    """
 
     path: Path  # as it was given, for messages
     content: str = ""  # with its own line ends, and without the byte-order mark
     encoding: str = "utf-8"
     mark: bytes = b""
-    on_disk: bytes | None = None  # None: there was no such file
+    on_disk: bytes | None = None  # as last read or saved; None if there was no such file
+    first_read: bytes | None = None  # the version of the file that the content was edited from; None for a new file
+    outdated: bool = False  # whether another program has replaced that version, whose work a save would then undo
     working_folder: Path = field(default_factory=Path.cwd, compare=False)
 
     @property
@@ -113,9 +118,12 @@ class Text:
     def as_saved(self) -> "Text":
         """This text once it has been written to its file."""
         data = self.to_bytes()
-        if data == self.content.encode():
-            return replace(self, encoding="utf-8", mark=b"", on_disk=data)
-        return replace(self, on_disk=data)
+        saved = replace(self, on_disk=data, outdated=False)
+        return replace(saved, encoding="utf-8", mark=b"") if data == self.content.encode() else saved
+
+    def rebased(self, latest: "Text") -> "Text":
+        """This content as an unsaved edit to the file that `latest` has since read or written."""
+        return replace(self, on_disk=latest.on_disk, outdated=self.first_read != latest.first_read)
 
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
@@ -160,7 +168,7 @@ def decode(path: Path, data: bytes, allow_zeros: bool = False) -> Text:
     except UnicodeError:
         raise InputError("this is not a text file, or it is damaged; save it as UTF-8", str(path), 1) from None
     mark = _BYTE_ORDER_MARK.encode(encoding) if content.startswith(_BYTE_ORDER_MARK) else b""
-    text = Text(path, content.removeprefix(_BYTE_ORDER_MARK), encoding, mark, data)
+    text = Text(path, content.removeprefix(_BYTE_ORDER_MARK), encoding, mark, data, data)
     if "\0" in content and not allow_zeros:
         cause = "there is a zero byte here, so this is not a text file, or it is damaged"
         raise InputError(cause, str(path), text.line_at(text.content.index("\0")))

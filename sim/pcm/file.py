@@ -143,7 +143,7 @@ class RulesFile:
             return None, default
         if not real:
             raise InputError(f"expected a number, not {type(value).__name__}")
-        if value != value or abs(value) > sys.float_info.max:
+        if not abs(value) <= sys.float_info.max:  # type: ignore[operator]
             raise InputError("expected a finite number")
         source = self.source.definitions.get(contact.name)
         saved = editing.assignment_of(source, parameter) if source else None

@@ -1,7 +1,6 @@
 """A scene and its contact rules, as read from their files and then edited."""
 
 import hashlib
-import itertools
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -33,7 +32,6 @@ from .tunables import Tunable, contact_tunables, scene_tunables
 __all__ = ["FileChangedError", "Project", "Texts", "Tunable", "open_project"]
 
 _TABLES = Names("table", SCENE.keys)
-_editions = itertools.count(1)
 
 
 def open_project(
@@ -62,7 +60,6 @@ class Project:
     _scene: SceneFile
     _pcm: RulesFile
     _pcm_given: bool = False  # in place of the one that the scene names
-    edition: int = 0  # changes with each `reloaded`, so that edits to an older reading of the files can be told
 
     def __repr__(self) -> str:
         return f"<Project {self.scene_file}{' (modified)' if self.modified else ''}>"
@@ -178,7 +175,7 @@ class Project:
         project = self._with_scene(self._scene.with_values(in_scene)) if in_scene else self
         if not in_rules:
             return project
-        return Project(project._scene, project._pcm.with_values(in_rules), self._pcm_given, self.edition)
+        return Project(project._scene, project._pcm.with_values(in_rules), self._pcm_given)
 
     def tunables(self) -> list[Tunable]:
         return [*contact_tunables(self.rules), *scene_tunables(self._scene)]
@@ -186,7 +183,7 @@ class Project:
     def _with_scene(self, file: SceneFile) -> "Project":
         new, old = file.built, self._scene.built
         if (new.body_names, new.surface_names) == (old.body_names, old.surface_names):
-            return Project(file, self._pcm, self._pcm_given, self.edition)
+            return Project(file, self._pcm, self._pcm_given)
         return replace(self, _scene=file, _pcm=self._pcm.for_scene(scene_names(file)))
 
     def _with_rules(self, file: RulesFile) -> "Project":
@@ -295,6 +292,10 @@ class Project:
         else:
             scene, pcm, copies = self._placed(target)
             changed = [text for text in (pcm, scene) if text.path.name]
+        for text in changed:
+            if text.outdated and not overwrite:
+                cause = "these values go back to before this file was changed in another program"
+                raise FileChangedError(cause, str(text.location))
         writes = [Write(copy, read_bytes(original, limits.MESH_BYTES), None) for original, copy in copies.items()]
         write_files(writes + [Write(text.location, text.to_bytes(), text.on_disk) for text in changed], overwrite)
         return self._from_texts(*(text.as_saved() for text in (scene, pcm)))
@@ -305,7 +306,7 @@ class Project:
         if self.pcm_file:
             path = target.with_suffix(".pcm")
             same = os.path.realpath(path) == os.path.realpath(self.pcm_file)
-            pcm = replace(pcm, path=path, on_disk=pcm.on_disk if same else None)
+            pcm = replace(pcm, path=path) if same else Text(path, pcm.content, pcm.encoding, pcm.mark)
         inside = [file for file in self._scene.built.files if self.bundled and file.is_relative_to(folder)]
         copies = {file: target.parent / file.relative_to(folder) for file in inside}
         return self._scene.text_at(target, pcm.path.name, copies), pcm, copies
@@ -317,17 +318,16 @@ class Project:
             file = SceneFile.read(scene, like=self._scene)
             raise_any(file.problems(file.built.errors))
         given = self._pcm_given and scene.location == self.scene_file
-        return Project(file, RulesFile.read(pcm, self.models, self._pcm.scene), given, self.edition)
+        return Project(file, RulesFile.read(pcm, self.models, self._pcm.scene), given)
 
     def rebased(self, saved: "Project") -> "Project":
         """This state as unsaved edits to the files of `saved`. An undo or a restore across a save needs it."""
         scene, pcm = self._scene.text, self._pcm.text
         if saved.scene_file != self.scene_file:
             scene, pcm, _ = self._placed(saved.scene_file)
-        scene = replace(scene, on_disk=saved._scene.source.on_disk)
         if pcm.location == saved.pcm_file:
-            pcm = replace(pcm, on_disk=saved._pcm.text.on_disk)
-        return self._from_texts(scene, pcm)
+            pcm = pcm.rebased(saved._pcm.text)
+        return self._from_texts(scene.rebased(saved._scene.source), pcm)
 
     # Following the disk
 
@@ -346,6 +346,13 @@ class Project:
     def fingerprint(self) -> str:
         """Of what the edited files held when they were read."""
         return hashlib.sha256(b"\0".join(text.on_disk or b"" for text in self._changed())).hexdigest()
+
+    def recovered(self, fingerprint: str) -> "Project":
+        """For edits that had this fingerprint before a crash. If the files have changed since, a save refuses."""
+        if fingerprint == self.fingerprint:
+            return self
+        texts = self._scene.text, self._pcm.text
+        return self._from_texts(*(replace(t, first_read=b"", outdated=True) if t.modified else t for t in texts))
 
     def conflicts(self) -> list[Path]:
         """The files that have unsaved edits, and have also changed on disk."""
@@ -367,4 +374,4 @@ class Project:
         fresh = open_project(self.scene_file, self.pcm_given, reloaded_models(self.models), (scene, pcm))
         if pcm is not None and fresh.pcm_file != self.pcm_file:  # the scene now names other rules
             fresh = open_project(self.scene_file, None, fresh.models, (scene, None))
-        return replace(fresh, edition=next(_editions))
+        return fresh

@@ -6,14 +6,12 @@ from collections.abc import Sequence
 from queue import Empty
 
 from ..base.errors import SimulationError
-from ..base.worker_pool import WorkerPool, cores
+from ..base.worker_pool import WorkerPool
 from .grid import Point
 from .job import Job, Row
 
-__all__ = ["MOST_JOBS", "LocalRuns", "cores"]
-
 MOST_JOBS = 256
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 class LocalRuns:

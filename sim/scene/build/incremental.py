@@ -91,8 +91,8 @@ class Builder(Reader):
 
     def _each(self, kind: str, tables: Any, inputs: tuple[Any, ...], make: Callable[[str, Any], T]) -> dict[str, T]:
         before, results = self._before, {}
-        old = before.inputs[0] if before.inputs else None
-        same_names = isinstance(tables, dict) and isinstance(old, dict) and list(tables) == list(old)
+        old: Any = before.inputs[0] if before.inputs else None
+        same_names = type(tables) is type(old) is dict and list(tables) == list(old)
         if same_names and not self.changed_params and self._same_inputs(before, (old, *inputs)):
             # Only the edited tables are visited, which matters when there are thousands.
             self._part.inner, results = before.inner.copy(), before.result.copy()

@@ -214,6 +214,19 @@ def test_an_undo_across_a_save_can_be_saved(files, tmp_path, name):
     assert (again.files, again.scene, again.rules) == (saved.files, original.scene, original.rules)
 
 
+def test_an_undo_across_a_reload_does_not_overwrite_the_other_programs_change_unasked(files):
+    original = files.open()
+    files.pcm.write_text(files.RULES.replace("30 deg", "31 deg"), "utf-8")
+    latest = original.reloaded().with_value("Claw.Angle", 1).save()
+    undone = original.rebased(latest).with_value("Claw.Angle", 2)
+    with pytest.raises(FileChangedError, match="another program"):
+        undone.save()
+    assert "31 deg" in files.pcm.read_text("utf-8")
+    undone.save(files.folder / "copy.toml")
+    original.rebased(undone.save(overwrite=True)).save()
+    assert files.pcm.read_bytes() == files.RULES.encode()
+
+
 def test_a_project_reopens_from_its_texts(files, tmp_path):
     edited = (
         files.open(rules=files.RULES.encode("utf-16")).with_value("Pad.Angle", 1).add_viewpoint("Über", (1, 2, 3), 90)
