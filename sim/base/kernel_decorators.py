@@ -1,4 +1,4 @@
-"""What marks a function as a kernel."""
+"""The decorators that mark a function as a kernel, which is code to be compiled."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

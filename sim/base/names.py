@@ -12,7 +12,7 @@ from . import limits
 from .errors import InputError
 from .text import folded
 
-_NEIGHBOURS = 100  # a suggestion is sought this far each way in alphabetical order, to bound its cost
+_NEIGHBOURS = 100  # a suggestion is sought among this many names on each side in alphabetical order, for speed
 _LISTED = 12  # when nothing is near, up to this many names are listed
 
 
@@ -67,7 +67,7 @@ class Names:
         return f"unknown {self.kind} {shown(name)}{self.hint(name)}"
 
     def hint(self, name: str) -> str:
-        """The end of a message: the nearest name, or the choices if they are few."""
+        """A suffix for an error message: the most similar name, or all the names if they are few."""
         key = folded(name[: limits.NAME_LENGTH])
         middle = bisect_left(self._sorted, key)
         near = difflib.get_close_matches(key, self._sorted[max(0, middle - _NEIGHBOURS) : middle + _NEIGHBOURS], 1)
@@ -98,15 +98,15 @@ def check_name(name: str) -> None:
 
 
 class Numbering:
-    """Names and their places. A robot's name may be left off its link or joint, where only one fits."""
+    """Finds a name's index. A link or joint may be named without its robot, if only one robot has it."""
 
     def __init__(self, kind: str, names: Sequence[str], robots: Collection[str] = ()) -> None:
-        self._places, self._names = {name: place for place, name in enumerate(names)}, Names(kind, names)
+        self._indices, self._names = {name: index for index, name in enumerate(names)}, Names(kind, names)
         self._robots = robots
 
     def index(self, name: str) -> int:
-        place = self._places.get(name)
-        if place is not None:
-            return place
-        fitting = [full for robot in self._robots if (full := f"{robot}.{name}") in self._places]
-        return self._places[fitting[0] if len(fitting) == 1 else self._names.find(str(name))]
+        index = self._indices.get(name)
+        if index is not None:
+            return index
+        fitting = [full for robot in self._robots if (full := f"{robot}.{name}") in self._indices]
+        return self._indices[fitting[0] if len(fitting) == 1 else self._names.find(str(name))]

@@ -22,7 +22,7 @@ _LEGACY = {"cp1252": "Windows-1252", "iso8859-1": "Latin-1"}
 _BYTE_ORDER_MARK = "\ufeff"
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
-# What word processors put in place of plain characters. Each maps to one character, so offsets stay true.
+# What word processors put in place of plain characters. Each maps to one character, so offsets do not move.
 DOUBLE_QUOTES = "“”„‟«»″"
 SINGLE_QUOTES = "‘’‚‛"
 _SPACES = "\f\v\x1a\xa0\u1680\u202f\u205f\u2060\u3000\ufeff" + "".join(
@@ -145,7 +145,7 @@ def read_text(path: Path, limit: int = limits.FILE_BYTES) -> Text:
 
 
 def standing_in(path: Path, content: str) -> Text:
-    """Content that takes a file's place. Saving it keeps the encoding of the file, if there is one."""
+    """Content to use in place of a file's own, such as recovered edits. It keeps the file's encoding."""
     try:
         return replace(read_text(path), content=content)
     except InputError:
@@ -206,10 +206,10 @@ def find_file(written: str | os.PathLike[str], folder: Path = Path()) -> Path:
 
 
 def folded(name: str) -> str:
-    """What is left of a name without its letter case, and with one spelling of each accent, space and dash."""
+    """A name normalised for loose matching: case-folded, with one spelling of each accent, space and dash."""
     return unicodedata.normalize("NFKC", name).casefold().translate(PLAIN)
 
 
 def printable(text: str) -> str:
-    """A file's name need not be valid Unicode, as when it comes from an old Windows archive, but what is drawn must."""
+    """Text that can be drawn: undecodable bytes, as in a file name from an old Windows archive, become `?`."""
     return text.encode(errors="replace").decode()

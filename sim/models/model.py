@@ -109,7 +109,7 @@ class ContactModel(Struct):
 
     @classmethod
     def review(cls, values: Mapping[str, float]) -> list[str]:
-        """`check`, after each parameter's own limits."""
+        """Checks each parameter against its own limits, and then calls `check`."""
         for name, declared in cls.parameters.items():
             value = values[name]
             if value < declared.minimum:

@@ -55,7 +55,7 @@ def plugin_files(models: Mapping[str, Model]) -> list[Path]:
 
 
 def plugin_sources(models: Mapping[str, Model]) -> dict[Path, bytes | None]:
-    """Those files and the ones beside them that they imported, as they were when they ran."""
+    """The content, when it ran, of each plugin file and of the files beside it that it imported."""
     return {file: content for origin in _origins(models) for file, content in origin.sources.items()}
 
 
@@ -88,7 +88,7 @@ def defined_at(model: Model) -> tuple[str | None, int | None]:
 
 
 def _identity(plugin: Any) -> Any:
-    """The same file may be named twice."""
+    """A key that is the same for two paths to one file."""
     if isinstance(plugin, str | os.PathLike):
         return os.path.realpath(os.path.expanduser(plugin))
     if not _is_model(plugin):
@@ -111,7 +111,7 @@ def _add(models: dict[str, Model], model: Model) -> None:
 
 
 def _models_in(module: ModuleType) -> list[Model]:
-    """Those that it defines itself. A name with a leading underscore is only a base for others."""
+    """The models that a module itself defines. A name with a leading underscore is only a base for others."""
     found = [value for value in vars(module).values() if _is_model(value) and not value.__name__.startswith("_")]
     return [model for model in found if f"{model.__module__}.".startswith(f"{module.__name__}.")]
 
@@ -140,7 +140,7 @@ def _models_in_file(file: Path) -> list[Model]:
 
 @contextmanager
 def _neighbours(folder: Path) -> Iterator[list[Path]]:
-    """Lets a plugin import the files beside it. Afterwards they are listed, and the next load reads them anew."""
+    """Lets a plugin import the files beside it. It then lists them, and drops them from `sys.modules`."""
     before, writes, imported = set(sys.modules), sys.dont_write_bytecode, []
     sys.path.append(str(folder))
     sys.dont_write_bytecode = True  # a cached copy would hide an edit made within the same second

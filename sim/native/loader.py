@@ -1,4 +1,4 @@
-"""Gets units ready to call: from this process's memory, from the user's cache folder, or from the compiler."""
+"""Loads compiled units: from this process's memory, from the user's cache folder, or from the compiler."""
 
 import atexit
 import contextlib

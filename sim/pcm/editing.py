@@ -100,7 +100,7 @@ def insert(file: PcmFile, new: str, after: Statement | None) -> list[Splice]:
 
 
 def remove(text: Text, statements: Iterable[Statement]) -> list[Splice]:
-    """Each takes its line with it, unless a comment or a statement that stays shares that."""
+    """Removes statements, each with its whole line unless a comment or another statement is on that line."""
     content = text.content
     spans: list[tuple[int, int]] = []
     for statement in sorted(statements, key=lambda each: each.start):

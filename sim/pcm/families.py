@@ -11,7 +11,7 @@ from .rules import Rules
 
 
 class Family(NamedTuple):
-    """One member stands for all."""
+    """A representative member of the family."""
 
     body: str
     surface: str
@@ -19,7 +19,7 @@ class Family(NamedTuple):
 
 
 def find_families(scene: Scene, rules: Rules) -> tuple[list[Family], list[int]]:
-    """The families, and the number of the family of each shape that collides."""
+    """The families, and the index of the family of each shape that collides."""
     numbers: dict[object, int] = {}
     families, members = [], []
     for body in scene.bodies:
@@ -33,7 +33,7 @@ def find_families(scene: Scene, rules: Rules) -> tuple[list[Family], list[int]]:
 
 
 def contact_table(families: list[Family], rules: Rules) -> NDArray[np.int64]:
-    """`Rules.match` for each earlier and later family at once: twice the type, plus 1 if the later one is ObjectA."""
+    """`Rules.match` for all pairs of families. An entry is 2 × the type's index, plus 1 if its column is ObjectA."""
     places: dict[tuple[str, str], list[int]] = {}
     for number, family in enumerate(families):
         places.setdefault(("object", family.body), []).append(number)

@@ -8,8 +8,8 @@ from ..base.union_find import UnionFind
 from ..scene.description import Body, Scene
 from .rules import Match, Rule, Rules
 
-_SAMPLE = 40  # bodies of a group that are tried; a larger group is given the benefit of the doubt
-_SEARCH = 200_000  # pairs of groups tried in all, in search of a pair for each rule
+_SAMPLE = 40  # bodies of a group that are tried; a larger group is assumed to be able to touch
+_SEARCH = 200_000  # the most pairs of groups that are tried in the search for rules that never apply
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +104,6 @@ class Pairs:
 
 
 def _rigid_parts(scene: Scene) -> dict[str, str]:
-    """For each body, the name that stands for it and for all that are welded to it."""
+    """For each body, the representative of the set of bodies that are welded to it."""
     welds = UnionFind((joint.child, joint.parent) for joint in scene.joints if joint.kind == "fixed" and joint.parent)
     return {body.name: welds.find(body.name) for body in scene.bodies}

@@ -144,7 +144,7 @@ class _Resolver:
             return None
 
         def problem(cause: str) -> Problem:
-            """Placed at the parameter that the model speaks of."""
+            """Reported at the parameter whose name starts the model's message, or else at the statement."""
             offset = next((start for key, start in given.items() if cause.startswith(key)), statement.start)
             return self.file.text.problem(f"{name}: {cause}", offset)
 

@@ -32,8 +32,8 @@ MessageReader = Callable[[str, Callable[[str], str]], object]  # takes a message
 LISTED_BODIES = 24  # in a larger scene, bodies that the rules treat alike share their rows
 LISTED_PAIRS = 500
 _OVERLAPS_LISTED = 10
-_PAIRS_EXAMINED = 50_000  # for the places of their pins
-_MUCH_LARGER = 4  # a fixed ObjectA this many times the size of ObjectB is taken for the floor and not the foot
+_PAIRS_EXAMINED = 50_000  # for misplaced pins
+_MUCH_LARGER = 4  # a fixed ObjectA this many times larger than ObjectB suggests that a rule's names are swapped
 
 
 @dataclass(frozen=True)
@@ -205,7 +205,7 @@ def _size(shape: Shape) -> float:
 
 
 def _offsets(shape: Shape) -> list[tuple[float, float]]:
-    """Along each axis of that box: its half length, and how far the body's origin is from its centre."""
+    """For each axis of the shape's bounding box: its half length, and the body origin's distance from its centre."""
     origin = placed([-value for value in shape.position], ORIGIN, inverse(shape.quaternion))
     return [(half, abs(at - centre)) for at, centre, half in zip(origin, *_box(shape), strict=True)]
 

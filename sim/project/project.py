@@ -59,7 +59,7 @@ class Project:
 
     _scene: SceneFile
     _pcm: RulesFile
-    _pcm_given: bool = False  # in place of the one that the scene names
+    _pcm_given: bool = False  # whether the caller chose the .pcm file, in place of the one that the scene names
 
     def __repr__(self) -> str:
         return f"<Project {self.scene_file}{' (modified)' if self.modified else ''}>"
@@ -234,13 +234,13 @@ class Project:
     def remove_rule(self, index: int) -> "Project":
         return self._with_rules(self._pcm.remove_rule(index))
 
-    def add_viewpoint(self, name: str, position: Sequence[float], heading: float = 0.0, **boom: float) -> "Project":
-        """`heading` is in degrees, and `boom` may give `distance` and `pitch`. One that has this name is replaced."""
+    def add_viewpoint(self, name: str, position: Sequence[float], heading: float = 0.0, **camera: float) -> "Project":
+        """`heading` is in degrees, and `camera` may give `distance` and `pitch`. One that has this name is replaced."""
         check_name(name)
         if any(body.name == name for body in self.scene.bodies):
             raise InputError(f"a body is already named {name!r}")
         slot = self._scene.top.child("viewpoints")
-        viewpoint = {"position": [float(value) for value in position], "heading": float(heading), **boom}
+        viewpoint = {"position": [float(value) for value in position], "heading": float(heading), **camera}
         return self._with_scene(
             self._scene.with_data({**self._scene.data, "viewpoints": {**(slot.raw or {}), name: viewpoint}})
         )
@@ -329,7 +329,7 @@ class Project:
             pcm = pcm.rebased(saved._pcm.text)
         return self._from_texts(scene.rebased(saved._scene.source), pcm)
 
-    # Following the disk
+    # Reloading
 
     @property
     def pcm_given(self) -> Path | None:
@@ -344,7 +344,7 @@ class Project:
 
     @property
     def fingerprint(self) -> str:
-        """Of what the edited files held when they were read."""
+        """A hash of what the edited files held on disk when they were read."""
         return hashlib.sha256(b"\0".join(text.on_disk or b"" for text in self._changed())).hexdigest()
 
     def recovered(self, fingerprint: str) -> "Project":
@@ -363,7 +363,7 @@ class Project:
             try:
                 return read_bytes(text.location)
             except InputError:
-                return text.on_disk  # nothing there would be lost
+                return text.on_disk  # the file has gone, so a save would overwrite nothing
 
         return [text.location for text in self._changed() if now(text) != text.on_disk]
 

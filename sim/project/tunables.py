@@ -1,4 +1,4 @@
-"""The values that deserve a slider, with their units and ranges."""
+"""The values that get a slider, with their units and ranges."""
 
 import math
 import re
@@ -79,7 +79,7 @@ def _within(file: SceneFile, group: Slot, slot: Slot) -> Iterator[Tunable]:
 
 
 def _range(file: SceneFile, slot: Slot, key: Number) -> tuple[float, float]:
-    """Fitted to the value in the file and not to the present one, so that it stands still while it is dragged."""
+    """A slider's ends. They fit the file's value and not the edited one, so they do not move during a drag."""
     source = file.source_slot(slot.path)
     start = source.plain() if source else None
     start = start if isinstance(start, int | float) and math.isfinite(start) else 0.0

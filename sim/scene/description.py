@@ -22,7 +22,7 @@ PATTERNS = ("plain", "checker", "brick", "grid", "stripes")
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """Triangles in the shape's frame, already scaled. Compared by identity, so loaders cache them."""
+    """Triangles in the shape's frame, already scaled. Compared by identity, so the loaders cache them."""
 
     vertices: NDArray[np.float64]  # (n, 3), with equal vertices merged
     faces: NDArray[np.int64]  # (m, 3), counter-clockwise from outside
@@ -52,7 +52,7 @@ class Shape:
     surface: str = "Default"
     color: Color | None = None  # None leaves the choice to the renderer
     collide: bool = True
-    visible: bool = True  # False for a collision shape that has a visual twin
+    visible: bool = True  # False for a collision shape when another shape is drawn in its place
     pattern: str | None = None  # one of PATTERNS; None leaves the choice to the renderer
 
 
@@ -76,7 +76,7 @@ class Wave:
 
 @dataclass(frozen=True)
 class Vibration:
-    """A path made of one wave for each of AXES. Unlike a path's formulas, it can be edited without a jump."""
+    """A path made of one wave for each of AXES. Unlike a Path, it can be edited in mid-run without a jump."""
 
     waves: tuple[Wave, ...]
 
@@ -184,7 +184,7 @@ class Viewpoint:
     name: str
     position: Triple = ORIGIN
     heading: float = 0.0  # degrees
-    distance: float | None = None  # the eye's boom there; None leaves it as it is
+    distance: float | None = None  # of the camera from this point; None leaves it as it is
     pitch: float | None = None  # degrees
 
 
@@ -198,7 +198,7 @@ class Scene:
     joints: tuple[Joint, ...] = ()
     viewpoints: tuple[Viewpoint, ...] = ()
     camera_messages: tuple[str, ...] = ()
-    camera_distance: float | None = None  # the eye's boom; None leaves the choice to the window
+    camera_distance: float | None = None  # from the point that it looks at; None leaves the choice to the window
     camera_pitch: float | None = None  # degrees
     camera_yaw: float | None = None  # degrees
     robots: tuple[Robot, ...] = ()

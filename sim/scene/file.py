@@ -67,7 +67,9 @@ class SceneFile:
         spans, path = locate(self.source.content), ()
         for part in parts:
             path += (int(part),) if part.isdecimal() and (*path, part) not in spans else (part,)
-        if len(path) > 1 and path[0] == "bodies" and path[:2] not in spans:  # a copy stands for its table
+        if (
+            len(path) > 1 and path[0] == "bodies" and path[:2] not in spans
+        ):  # a copy is reported at its original's table
             path = ("bodies", parts[1].rpartition(".")[0], *path[2:])
         return Problem(cause, str(self.source.path), self.line_of(path))
 

@@ -19,8 +19,8 @@ from ..base.text import decode, read_bytes
 from .description import Color, Mesh, Triple
 
 FORMATS = ("stl", "obj", "ply", "glb", "dae")
-CACHED = 512  # meshes; a scene that has more keeps them alive in its own description
-_MERGE = 1e-9  # vertices closer than this share of the mesh's size are one
+CACHED = 512  # meshes; those that drop out of the cache stay alive for as long as a scene uses them
+_MERGE = 1e-9  # vertices closer than this fraction of the mesh's size are merged
 
 logging.getLogger("trimesh").addHandler(logging.NullHandler())
 
@@ -39,7 +39,7 @@ def load_painted(path: Path, scale: Triple = (1.0, 1.0, 1.0)) -> list[tuple[Mesh
 
 
 def file_unit(path: Path) -> float:
-    """Metres in one unit of a mesh file. Only DAE says."""
+    """Metres in one unit of a mesh file. Only DAE files declare a unit."""
     if path.suffix.lower() == ".dae":
         with suppress(OSError, ValueError), path.open("rb") as stream:
             found = re.search(rb"""<unit\s[^<>]*?meter\s*=\s*["']([^"']+)""", stream.read(65_536))
@@ -132,7 +132,7 @@ def _declared_faces(kind: str, data: bytes) -> int:
         counts = re.findall(rb"""<(?:triangles|polylist|polygons)\s[^<>]{0,999}?\bcount=["'](\d{1,18})""", data)
         return sum(map(int, counts))
     if kind == "glb":
-        with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):  # trimesh will say what
+        with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):  # left to trimesh
             header = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
             parts = [part for mesh in header["meshes"] for part in mesh["primitives"] if part.get("mode", 4) == 4]
             corners = (header["accessors"][part.get("indices", part["attributes"]["POSITION"])] for part in parts)

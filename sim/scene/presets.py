@@ -17,7 +17,7 @@ class Preset(NamedTuple):
 
 
 def _wobble(lead: float) -> dict[str, tuple[float, float]]:
-    """The plate orbits, and its tilt goes round with it. The angle between the two turns the drift everywhere."""
+    """A circular orbit with a tilt that rotates in step. The tilt's phase `lead` sets the direction of the drift."""
     return {"x": (5e-4, 90), "y": (5e-4, 0), "rx": (0.0028, lead), "ry": (0.0028, lead - 90)}
 
 

@@ -24,23 +24,23 @@ from ..scene.schema.paths import Slot
 from ..scene.toml.writing import path_text
 
 
-class Packed(NamedTuple):
+class BundledFile(NamedTuple):
     path: str  # absolute, where it was packed
-    inside: str  # relative to the root of a copy
+    relative: str  # its path within an unpacked copy
     content: bytes
-    stamp: tuple[int, int] | None
+    stamp: tuple[int, int] | None  # its size and modification time
 
 
 @dataclass(frozen=True)
 class Bundle:
-    """Files are named by their place in `files`. The scene is the first, and the `.pcm` file, if any, the second."""
+    """Files are referred to by their index in `files`. The scene is first, and any `.pcm` file second."""
 
-    files: tuple[Packed, ...]
+    files: tuple[BundledFile, ...]
     texts: Texts  # with the unsaved edits
     plugins: tuple[int, ...]
     controllers: tuple[tuple[int, float], ...]  # each with its period
     modules: tuple[str, ...]  # that the controllers import from beside them
-    digest: str  # of all that decides a run
+    digest: str  # a hash of everything that affects a run's result
 
 
 def pack(sim: Simulation) -> Bundle:
@@ -59,14 +59,16 @@ def pack(sim: Simulation) -> Bundle:
     paths = list(dict.fromkeys([*project.files, *(path for path, _ in controllers), *modules.values()]))
     written = range(is_urdf(project.scene_file), 2 if project.pcm_file else 1)  # these travel as `texts`
     files = tuple(
-        Packed(str(path), _inside(path), b"" if place in written else read_bytes(path, limits.MESH_BYTES), _stamp(path))
-        for place, path in enumerate(paths)
+        BundledFile(
+            str(path), _relative(path), b"" if index in written else read_bytes(path, limits.MESH_BYTES), _stamp(path)
+        )
+        for index, path in enumerate(paths)
     )
     digest = hashlib.sha256(repr((project.texts, [period for _, period in controllers])).encode())
     for file in files:
         digest.update(hashlib.sha256(file.content).digest())
-    placed = tuple((paths.index(path), period) for path, period in controllers)
-    return Bundle(files, project.texts, tuple(map(paths.index, plugins)), placed, tuple(modules), digest.hexdigest())
+    indexed = tuple((paths.index(path), period) for path, period in controllers)
+    return Bundle(files, project.texts, tuple(map(paths.index, plugins)), indexed, tuple(modules), digest.hexdigest())
 
 
 def _with_relative_files(project: Project) -> Project:
@@ -96,7 +98,7 @@ def _modules_beside(file: Path) -> Iterator[tuple[str, Path]]:
             yield name, Path(source)
 
 
-def _inside(path: Path) -> str:
+def _relative(path: Path) -> str:
     anchor, *parts = Path(os.path.normpath(path)).parts
     return str(PurePosixPath("".join(filter(str.isalnum, anchor)), *parts))
 
@@ -120,33 +122,30 @@ class Unpacked:
         self._lock = threading.Lock()
 
     def simulation(self, values: dict[str, float]) -> Simulation:
-        """A new one, with its controllers read afresh."""
+        """A new simulation with these values set, and with its controllers read afresh."""
         bundle = self.bundle
         with self._lock:
             if not self._copy and any(file.content and _stamp(file.path) != file.stamp for file in bundle.files):
                 self._make_copy()
             if self._project is None:
-                models = available_models([self._paths[place] for place in bundle.plugins])
+                models = available_models([self._paths[index] for index in bundle.plugins])
                 pcm = None if bundle.texts.pcm is None else self._paths[1]
                 self._project = open_project(self._paths[0], pcm, models, bundle.texts)
-            project = self._project
-            for path, value in values.items():
-                project = project.with_value(path, value)
-            sim = Simulation(project)
+            sim = Simulation(self._project.with_values(values))
             for name in bundle.modules:
                 sys.modules.pop(name, None)
-            for place, period in bundle.controllers:
-                sim.add_controller(self._paths[place], period or None)
+            for index, period in bundle.controllers:
+                sim.add_controller(self._paths[index], period or None)
             return sim
 
     def _make_copy(self) -> None:
         self._copy = tempfile.TemporaryDirectory(prefix="pcmlab-", dir=self._scratch, ignore_cleanup_errors=True)
-        paths = [Path(self._copy.name, file.inside) for file in self.bundle.files]
+        paths = [Path(self._copy.name, file.relative) for file in self.bundle.files]
         for path, file in zip(paths, self.bundle.files, strict=True):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(file.content)
         self._paths, self._project = list(map(str, paths)), None
-        sys.path[:0] = [str(paths[place].parent) for place, _ in self.bundle.controllers]
+        sys.path[:0] = [str(paths[index].parent) for index, _ in self.bundle.controllers]
 
     def as_packed(self, message: str) -> str:
         """A message with each file named as it is on the computer that packed it."""

@@ -16,14 +16,14 @@ from .grid import Point
 from .job import Job, Row, run
 
 CONNECT_SECONDS = 10
-_IN_FLIGHT = 2_000  # runs that the scheduler knows of at one time
+_IN_FLIGHT = 2_000  # the most runs that are submitted and not yet finished
 
 _lock = threading.Lock()
 _latest: list[Unpacked] = []  # on a worker: the files of the last sweep that it ran
 
 
-def _arrive(job: Job, sender: str) -> Job:
-    """A task and not a scatter, so that the scheduler can make it again when the worker that held it dies."""
+def _receive_job(job: Job, sender: str) -> Job:
+    """Puts the job on a worker. Unlike scattered data, a task's result is recomputed if its worker dies."""
     if sender != version("pcmlab"):
         raise SimulationError(f"a worker has pcmlab {version('pcmlab')}, and this computer has {sender}")
     return job
@@ -56,7 +56,7 @@ class ClusterRuns:
         self._name = uuid.uuid4().hex
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            self._sent = self._client.submit(_arrive, job, version("pcmlab"), key=f"pcmlab-job-{self._name}")
+            self._sent = self._client.submit(_receive_job, job, version("pcmlab"), key=f"pcmlab-job-{self._name}")
 
     @property
     def workers(self) -> int:

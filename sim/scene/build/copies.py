@@ -15,7 +15,7 @@ from ..schema.reader import Values
 from .incremental import Builder
 
 _TRIES = 2_000  # random places tried for one copy before the region counts as full
-_MEAN_TRIES = 20  # and for each copy on average, which bounds the time that a refusal takes
+_MEAN_TRIES = 20  # the most for each copy on average, which bounds the time that a refusal takes
 
 
 @dataclass(frozen=True)
@@ -107,12 +107,13 @@ class _Placer:
         sizes = [math.dist(*box) for body in scattered if (box := _bounds(body, body.quaternion))]
         self.cell = max(sizes, default=1.0)
         self.cells: dict[tuple[int, ...], list[Box]] = {}
-        self.large: list[Box] = []  # too large to list in each of their cells
+        self.large: list[Box] = []  # boxes that cover too many cells to be listed in each
         for body in others:
             if body.free and (box := _bounds(body, body.quaternion)):
                 self.add(_moved(box, body.position))
 
     def _covered(self, box: Box) -> Iterator[tuple[int, ...]] | None:
+        """The cells that a box touches, or None if they are too many."""
         spans = [
             (math.floor(low / self.cell), math.floor(high / self.cell) + 1) for low, high in zip(*box, strict=True)
         ]
@@ -128,7 +129,7 @@ class _Placer:
             self.cells.setdefault(cell, []).append(box)
 
     def is_clear(self, bounds: Box, position: Triple, gap: float) -> bool:
-        """The cell in the middle comes first: in a crowded region it refuses most places, at a third of the cost."""
+        """Whether a box at this position overlaps no other. Its centre's cell is tried first, as it rejects most."""
         (x, y, z), (low, high), width = position, bounds, 2 * self.cell
         x0, y0, z0 = low[0] + x - gap, low[1] + y - gap, low[2] + z - gap
         x1, y1, z1 = high[0] + x + gap, high[1] + y + gap, high[2] + z + gap
@@ -175,7 +176,7 @@ def _moved(box: Box, position: Triple) -> Box:
 
 
 def _bounds(body: Body, quaternion: Quaternion) -> Box | None:
-    """Around the shapes that collide, with the body turned so and its origin at zero."""
+    """The bounding box of the shapes that collide, with the body at the origin in this orientation."""
     boxes = [
         shape_bounds(shape, placed(shape.position, ORIGIN, quaternion), multiply(quaternion, shape.quaternion))
         for shape in body.shapes

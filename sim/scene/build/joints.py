@@ -68,7 +68,7 @@ def without_mass(bodies: Mapping[str, Body], joints: Iterable[Joint]) -> list[st
 
 
 def one_joint_too_many(bodies: Mapping[str, Body], joints: Sequence[Joint]) -> Joint | None:
-    """A moving joint of some set of joined free bodies that has more of those than the limit."""
+    """The joint at which some articulation passes the limit on moving joints, if one does."""
     if len(joints) <= limits.MOVING_JOINTS:
         return None
     free = {name for name, body in bodies.items() if body.free}

@@ -20,7 +20,7 @@ def build_motion(reader: Reader, values: Values) -> Motion:
     if values["preset"] and values["frequency"] is None:
         values["frequency"] = FREQUENCY
     for axis in AXES:
-        wave = values[axis] = copy(values[axis])  # one that the file leaves out is shared
+        wave = values[axis] = copy(values[axis])  # a default table is shared, so it must not be changed
         implied = {"frequency": values["frequency"] or 0.0}
         if values["preset"]:
             implied["amplitude"], implied["phase"] = preset_wave(values["preset"], axis, values["frequency"])
@@ -31,7 +31,7 @@ def build_motion(reader: Reader, values: Values) -> Motion:
 
 
 def frequencies(motion: Motion | None) -> list[float]:
-    """Of the waves that move, in Hz."""
+    """The frequency (Hz) of each wave that has an amplitude."""
     if isinstance(motion, Shaker):
         return [motion.omega / math.tau] if motion.alpha and motion.omega else []
     waves = motion.waves if isinstance(motion, Vibration) else ()
@@ -39,7 +39,7 @@ def frequencies(motion: Motion | None) -> list[float]:
 
 
 def samples_in_a_cycle(motion: Motion | None, step: float) -> float:
-    """Of the fastest wave, and rounded so that an exact count stays exact."""
+    """Time steps in a period of the fastest wave, rounded so that a whole number is not just missed."""
     return min((round(1 / max(rate * step, 1e-300), 6) for rate in frequencies(motion)), default=math.inf)
 
 

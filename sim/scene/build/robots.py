@@ -33,7 +33,7 @@ def build_robot(builder: Builder, name: str, values: Values) -> BuiltRobot | Non
         return None
     file = builder.keep("file", values["urdf"])
     urdf = builder.part("urdf", (file,), lambda: _read(builder, file, (*values.path, "urdf")))
-    return _Placing(builder, name, values, urdf).build() if urdf else None
+    return _RobotBuilder(builder, name, values, urdf).build() if urdf else None
 
 
 def _read(builder: Builder, file: Path, key: KeyPath) -> model.Urdf | None:
@@ -48,7 +48,9 @@ def _read(builder: Builder, file: Path, key: KeyPath) -> model.Urdf | None:
     return urdf
 
 
-class _Placing:
+class _RobotBuilder:
+    """Poses a URDF model in the scene, with the servos and surfaces that its table gives."""
+
     def __init__(self, builder: Builder, name: str, values: Values, urdf: model.Urdf) -> None:
         self.builder, self.name, self.values, self.urdf = builder, name, values, urdf
 
@@ -92,7 +94,7 @@ class _Placing:
         return BuiltRobot(builder.keep("robot", robot), list(bodies.values()), joints)
 
     def matched(self, table: Values, key: str, kind: str, known: Iterable[str]) -> dict[str, Any]:
-        """A table's values by the names that its keys match. A name beats a pattern, and later beats earlier."""
+        """Expands a table's keys to link or joint names. An exact name wins over a wildcard, else the later key."""
         names, found = Names(kind, known), {}
         for written, value in sorted(table[key].items(), key=lambda entry: "*" not in entry[0]):
             with self.builder.at((*table.path, key, written)):

@@ -50,9 +50,9 @@ class Paint:
 @dataclass(frozen=True)
 class Array:
     item: "Key"
-    lengths: tuple[int, ...] = ()  # those allowed; none means any
+    lengths: tuple[int, ...] = ()  # the allowed lengths; empty allows any
     default: tuple[object, ...] | None = None
-    spread: bool = False  # one number stands for all of them
+    spread: bool = False  # a single number may be written for every element
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class Table:
     keys: Mapping[str, "Key"]
     required: tuple[str, ...] = ()
     optional: bool = False  # if it is left out, it reads as None instead of as its defaults
-    short: str | None = None  # a lone value in its place stands for this key
+    short: str | None = None  # a plain value in place of the table is short for this key
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ class Reader:
         self.surfaces = _ONLY_DEFAULT
         self.errors: list[Finding] = []
         self.warnings: list[Finding] = []
-        self.failures = 0  # the errors, and the keys that could not be read because of them
+        self.failures = 0  # counts the errors, and the keys that could not be read because of one
         self.used_params: set[str] = set()
         self.files: list[Path] = []
 
@@ -225,7 +225,7 @@ class Reader:
 
 
 def in_unit(text: str, unit: str, params: Mapping[str, float]) -> float:
-    """An expression's value. For a key that counts degrees, one that names an angle's unit is taken at its word."""
+    """An expression's value. If the key is in degrees and the text names an angle's unit, the result is converted."""
     value = evaluate(text, params)
     if unit == "deg" and re.search(r"(?<![^\W\d])(?:deg(?:rees?)?|rad(?:ians?)?)\b|[°º˚]", text, re.IGNORECASE):
         return round(value / DEGREE, 12)

@@ -20,7 +20,7 @@ def most_named(table: str) -> int:
 
 
 def check_counts(text: Text) -> None:
-    """It may count too few, as of dotted keys. The reader then counts them all."""
+    """A quick lower bound, which misses tables written as dotted keys. The reader later counts exactly."""
     content = text.content
 
     def check(table: str, found: Iterator[re.Match[str]]) -> None:

@@ -49,14 +49,14 @@ ObjectPair 脚 * Wall -> Wide;
         "ContactType A = GenericAContact { Angle = \u2212(\u221245°) }; SurfacePair Toe * Rock \u2013> A;",
     ],
 )
-def test_spellings_of_one_file(files, text):
+def test_every_spelling_of_a_file_gives_the_same_rules(files, text):
     project = files.open(SCENE, text)
     assert project.get("A.Angle") == math.pi / 4
     assert chosen(project, "Wall", "Rock", "脚", "Toe") == ("A", -1)
     assert not project.warnings
 
 
-def test_precedence_and_order(files):
+def test_object_rules_win_over_surface_rules_and_later_over_earlier(files):
     rules = 'ObjectPair "dog.*_toe" * Wall -> B;\nSurfacePair Toe * Rock -> A;\nSurfacePair Ice * Ice -> NoContact;'
     project = files.open(SCENE, TYPES + rules)
     assert chosen(project, "Dog.FL_toe", "Toe", "Wall", "Rock") == ("B", 1)
@@ -74,12 +74,12 @@ def test_the_later_of_two_rules_wins_with_a_warning(files):
     assert warning.line == 3 and "line 2" in warning.cause
 
 
-def test_odd_names(files):
+def test_names_with_odd_characters_are_read(files):
     project = files.open(SCENE, TYPES + 'ObjectPair pied-a\u0300-terre*"100% \\"odd\\", #1"->A;')
     assert chosen(project, BODIES[4], "Toe", BODIES[5], "Toe") == ("A", 1)
 
 
-def test_warnings(files):
+def test_doubtful_statements_give_warnings(files):
     project = files.open(
         SCENE, "ContactType A = GenericAContact { Angle = 45 }  # no end\n\nSurfacePair Toe * Rock -> A"
     )
@@ -148,5 +148,5 @@ def test_all_errors_of_both_files_come_at_once(files):
     ],
     ids=range(6),
 )
-def test_limits(files, text, cause):
+def test_a_file_past_a_limit_is_refused(files, text, cause):
     assert cause in files.problems(SCENE, text)[0].cause

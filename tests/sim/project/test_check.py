@@ -23,7 +23,7 @@ def test_a_thousand_parts_share_their_rows(files):
     assert "P.0, P.1, P.2 and 997 more [Default] * Floor [Ground] -> DefaultContact" in map(str, report.pairs)
 
 
-def test_a_lone_pcm_file(files):
+def test_a_pcm_file_is_checked_without_a_scene(files):
     files.write()
     assert [(pair.a, pair.surface_a, pair.contact) for pair in check_file(files.pcm).pairs] == [
         ((), "Rubber", "Claw"),
@@ -56,7 +56,7 @@ def test_bad_input_is_reported_and_not_raised(files):
         ),
     ],
 )
-def test_the_usual_mistakes(files, extra, rule, cause):
+def test_the_usual_mistakes_are_reported(files, extra, rule, cause):
     [warning] = check_file(files.write(files.LEG + extra, CLAW + rule)).warnings
     assert (warning.file, warning.line) == (str(files.pcm), 2)
     assert cause in warning.cause

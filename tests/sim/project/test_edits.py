@@ -30,7 +30,7 @@ from pcmlab.sim import InputError
         ("bodies.Plate.rotation", {}, "{ rpy = [0, 0, 1] }", {"rpy": [0, 0, 1]}),
     ],
 )
-def test_get_and_set(files, path, before, value, after):
+def test_a_value_that_is_set_reads_back_also_after_a_save(files, path, before, value, after):
     project = files.open()
     edited = project.with_value(path, value)
     assert project.get(path) == pytest.approx(before)
@@ -59,7 +59,7 @@ def test_get_and_set(files, path, before, value, after):
         ("bodies.Leg", {"mass": 1}, "one by one"),
     ],
 )
-def test_bad_edits(files, path, value, cause):
+def test_a_bad_value_is_refused_with_its_cause(files, path, value, cause):
     with pytest.raises(InputError, match=re.escape(cause)):
         files.open().with_value(path, value)
 
@@ -157,7 +157,7 @@ def test_deleting_a_type_takes_its_rules_and_leaves_the_comments(files):
         (lambda p: p.add_viewpoint("Leg", (0, 0, 0)), "already named"),
     ],
 )
-def test_bad_structural_edits(files, edit, cause):
+def test_a_bad_edit_of_types_or_rules_is_refused(files, edit, cause):
     with pytest.raises(InputError, match=cause):
         edit(files.open())
 

@@ -71,7 +71,7 @@ def mutated(chance, text):
     return "".join(tokens)
 
 
-def test_expressions_and_conditions():
+def test_random_expressions_and_conditions_never_crash():
     chance, results = random.Random(1), []
     for _ in range(4000 * EFFORT):
         text = chance.choice([noise(chance, 6), mutated(chance, "max(1, 2^t) / 3 > (4) deg or not Leg.z < 5")])

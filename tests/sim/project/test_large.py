@@ -28,7 +28,7 @@ def test_the_table_of_contacts_agrees_with_matching_each_pair(files):
             assert divmod(table[members[i], members[j]], 2) == (match.type, b_leads)
 
 
-def test_too_many_kinds_of_shape(files):
+def test_too_many_kinds_of_shape_are_refused(files):
     rules = "".join(f'ObjectPair "B.{n}" * "B.{n + 1}" -> NoContact;\n' for n in range(0, limits.FAMILIES, 2))
     [problem] = files.problems(ROW % (limits.FAMILIES + 1), rules)
     assert problem.file == str(files.pcm) and "kinds of shape" in problem.cause

@@ -99,7 +99,7 @@ def test_a_mesh_is_read_again_only_when_its_file_changes(files):
     ],
     ids=range(10),
 )
-def test_bad_meshes(files, name, data, cause):
+def test_a_bad_mesh_is_refused(files, name, data, cause):
     (files.folder / name).write_bytes(data)
     [problem] = files.problems(MESH % ("fixed = true", name, "1"))
     assert problem.line == 3 and name in problem.cause and cause in problem.cause

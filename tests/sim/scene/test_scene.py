@@ -36,7 +36,7 @@ def test_a_scene_reads_as_written(files):
     assert leg.shapes[1].color == (0xD9 / 255, 0x77 / 255, 0x42 / 255, 1)
 
 
-def test_rotations_and_rods(files):
+def test_each_way_to_write_a_rotation_or_a_rod_gives_its_pose(files):
     [body] = files.open("""
         [bodies.A]
         rotation = { rpy = [0.1, 0.2, 0.3] }
@@ -50,7 +50,7 @@ def test_rotations_and_rods(files):
     assert (body.shapes[1].color, body.shapes[1].pattern) == ((0, 128 / 255, 128 / 255, 1), "brick")
 
 
-def test_motions_joints_and_views(files):
+def test_motions_joints_and_viewpoints_read_as_written(files):
     project = files.open(f"""
         restart_when = "t > 2*gain"
         [params]
@@ -171,7 +171,7 @@ JOINT = f"[bodies.A]\n{BALL}[joints.J]\ntype = 'hinge'\nchild = 'A'\n"
     ],
     ids=lambda value: str(value)[-30:],
 )
-def test_impossible_scenes(files, text, line, cause):
+def test_an_impossible_scene_is_refused(files, text, line, cause):
     [problem] = files.problems(text)
     assert (problem.file, problem.line) == (str(files.scene), line)
     assert cause in problem.cause
@@ -213,7 +213,7 @@ def test_bundled_scenes_open_by_name(name):
     assert open_project(name).scene_file == bundled_scenes()[name]
 
 
-def test_a_missing_scene(tmp_path):
+def test_a_missing_scene_is_refused(tmp_path):
     with pytest.raises(InputError, match="no such file or bundled scene"):
         open_project(tmp_path / "gone.toml")
 

@@ -239,7 +239,7 @@ def test_limits_and_efforts_hold(opened):
     assert arm.q == pytest.approx([0.5])
 
 
-def test_planar_and_floating_joints(opened):
+def test_planar_and_floating_joints_allow_their_motions(opened):
     planar = joint("table", "world", "puck", "planar", '<axis xyz="0 0 1"/>')
     sim = opened(
         robot(link("puck"), link("stone"), planar, joint("free", "world", "stone", "floating")),

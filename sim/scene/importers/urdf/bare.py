@@ -42,7 +42,7 @@ def is_urdf(path: Path) -> bool:
 
 
 def bare_scene(path: Path) -> Text:
-    """The text takes the file's place and counts as saved. The robot is named after the file."""
+    """A generated scene text under the URDF file's path, marked as saved. The robot is named after the file."""
     urdf = read_urdf(path)
     poses = link_poses(urdf, joint_values(urdf, {}))
     shapes = [(shape, poses[name]) for name, link in urdf.links.items() for shape in link.shapes]

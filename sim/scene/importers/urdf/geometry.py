@@ -40,7 +40,7 @@ class ShapeReader:
         return [shape for element in link.all("collision") for shape in self._shapes(link, element, None)]
 
     def visuals(self, link: Element) -> list[Shape]:
-        """The physics does not depend on them, so a fault here is only a warning."""
+        """The physics does not depend on visuals, so a fault here is only a warning."""
         shapes: list[Shape] = []
         for element in link.all("visual"):
             try:
@@ -114,7 +114,7 @@ class ShapeReader:
         try:
             path = self._find(written)
             x, y, z = (file_unit(path) * factor for factor in (factors * 3)[:3])
-            # White is what files write to let a mesh's own colours through, and a DAE's win in any case.
+            # A white material means that the mesh's own colours show. A DAE file's colours always do.
             if painted and (shape.color is None or min(shape.color) == 1 or path.suffix.lower() in (".dae", ".glb")):
                 parts = load_painted(path, (x, y, z))
                 return [replace(shape, mesh=mesh, color=color or shape.color) for mesh, color in parts]

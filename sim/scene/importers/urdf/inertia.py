@@ -21,7 +21,7 @@ _THINNEST = 1e-4  # a repaired body's least second moment, as a share of its gre
 
 
 def solid_mass(shapes: Sequence[Shape]) -> Mass:
-    """That of the collision shapes, or else of the visual ones, with each mesh as its hull."""
+    """The mass of the collision shapes, or else of the visual ones, with each mesh as its hull."""
     parts = []
     for shape in [shape for shape in shapes if shape.collide] or shapes:
         with suppress(InputError):  # a flat mesh has no hull

@@ -58,7 +58,7 @@ def _link(end: Element, links: Names) -> str:
 
 
 def with_leaders(joints: Mapping[str, Joint], file: str, warnings: list[Problem]) -> dict[str, Joint]:
-    """Points each mimic joint at the end of its chain of leaders."""
+    """Collapses chains of mimic joints, so that each follows a joint that moves independently."""
     kept = dict(joints)
     for name, joint in joints.items():
         if joint.mimic and not (joint.mimic.joint in joints and joints[joint.mimic.joint].has_value):

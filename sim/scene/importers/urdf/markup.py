@@ -55,14 +55,14 @@ class Element:
     def numbers(
         self, name: str, counts: tuple[int, ...], default: tuple[float, ...] | None = None
     ) -> tuple[float, ...]:
-        """Spaces or commas part them. A mixture of the two may be a decimal comma, and is refused."""
+        """Separated by spaces or by commas. A mixture of the two may be a decimal comma, and is refused."""
         if default is not None and not self.attributes.get(name, "").strip():
             return default
         text = self.text(name).translate(PLAIN)
         if "$(" in text:
             raise self.error(XACRO)
         words = text[: limits.EXPRESSION_LENGTH].replace(",", " ").split()
-        if "," not in text:  # slips that other readers let through, so that files in use have them
+        if "," not in text:  # typing errors that other URDF parsers accept, and that published files therefore have
             kept = [word[:-1] if re.fullmatch(r"[-+]?\d*\.\d+\.", word) else word for word in words]
             kept = kept[:3] if counts[-1] == 3 and len(kept) == 4 else kept
             if kept != words:

@@ -14,8 +14,8 @@ class Link:
     name: str
     line: int
     mass: Mass = Mass()
-    shapes: tuple[Shape, ...] = ()  # a collision mesh is still its triangles
-    weighed: bool = False  # whether the file gives it a mass, be it zero
+    shapes: tuple[Shape, ...] = ()  # a collision mesh is not yet replaced by its convex hull
+    weighed: bool = False  # whether the file gives it a mass, even zero
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Joint:
     range: tuple[float, float] | None = None
     effort: float = float("inf")
     damping: float = 0.0
-    mimic: Mimic | None = None  # of a joint that mimics no other
+    mimic: Mimic | None = None  # the joint that it follows is never itself a mimic
 
     @property
     def has_value(self) -> bool:

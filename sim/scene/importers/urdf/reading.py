@@ -15,7 +15,7 @@ from .joints import read_joint, with_leaders
 from .markup import XACRO, Element, read_markup
 from .model import Joint, Link, Urdf
 
-_TOKEN = 1e-3  # of the lightest part: the mass of a moving part that has none, so that its joint stays solvable
+_TOKEN = 1e-3  # a massless moving part gets this fraction of the lightest part's mass, or the mass matrix is singular
 
 
 def read_urdf(path: Path) -> Urdf:
@@ -83,7 +83,7 @@ class _Reader:
 
     def link(self, name: str, element: Element) -> Link:
         solids, visuals = self.shapes.collisions(element), self.shapes.visuals(element)
-        if visuals or (self.drawn and not element.first("visual")):  # else they stand in for what cannot be drawn
+        if visuals or (self.drawn and not element.first("visual")):  # otherwise the collision shapes are drawn
             solids = [replace(shape, visible=False) for shape in solids]
         inertial = element.child("inertial")
         mass, repair = read_inertial(inertial, solids + visuals)
