@@ -80,10 +80,14 @@ class SceneBounds:
 
 
 def _body_box(body: Body) -> Array:
-    """The lowest and the highest corner of its finite shapes, in its own frame."""
-    boxes = [shape_bounds(shape, shape.position, shape.quaternion) for shape in body.shapes if shape.kind != "plane"]
-    corners = np.reshape(boxes or (0.0, 0.0, 0.0), (-1, 3))
-    return np.array([corners.min(axis=0), corners.max(axis=0)])
+    """The lowest and the highest corner of a box round its finite shapes' own boxes, in the body's frame."""
+    points = []
+    for shape in body.shapes:
+        if shape.kind != "plane":
+            low, high = np.array(shape_bounds(shape))
+            points.append(shape.position + rotate(shape.quaternion, low + _CORNERS * (high - low)))
+    together = np.concatenate(points) if points else np.zeros((1, 3))
+    return np.array([together.min(axis=0), together.max(axis=0)])
 
 
 def _roots(scene: Scene, index: dict[str, int]) -> np.ndarray:
