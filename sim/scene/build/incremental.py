@@ -31,6 +31,11 @@ class Part:
         self.inner: dict[Hashable, Part] = {}
         self.kept: dict[Hashable, Any] = {}
 
+    def compact(self) -> None:
+        """Shares its empty containers, once it is finished. A large scene has tens of thousands of parts."""
+        self.warnings, self.files = self.warnings or _NOTHING.warnings, self.files or _NOTHING.files
+        self.params, self.inner = self.params or _NOTHING.params, self.inner or _NOTHING.inner
+
     def walk(self) -> Iterator["Part"]:
         """The parts inside it, and then itself."""
         for part in self.inner.values():
@@ -71,6 +76,7 @@ class Builder(Reader):
             part.result = make()
         finally:
             self._enter(outer, outer_before)
+        part.compact()
         return part.result
 
     def _same_inputs(self, before: Part, inputs: tuple[Any, ...]) -> bool:
