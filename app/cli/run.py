@@ -4,8 +4,9 @@ import json
 import math
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,12 +20,7 @@ from .progress import simulate
 if TYPE_CHECKING:
     from ...sim import Simulation
 
-_BODY = {
-    "position": ("x", "y", "z"),
-    "quaternion": ("qw", "qx", "qy", "qz"),
-    "velocity": ("vx", "vy", "vz"),
-    "angular_velocity": ("wx", "wy", "wz"),
-}
+_BODY = ("position", "quaternion", "velocity", "angular_velocity")
 _JOINT = ("value", "speed", "force")
 _CONTACT = ("a", "b", "contact", "held", "angle", "force", "depth", "points", "orientation", "age")
 _EVENT = ("index", "time", "kind", "a", "b", "contact", "angle")
@@ -38,19 +34,44 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print the final state as one JSON object.")] = False,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write bodies, joints and series over time.")] = None,
     every: Annotated[str, typer.Option(metavar="T", help="Seconds between the CSV's rows.")] = "0.01",
+    measure: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A quantity to report, such as Body.z.max. May repeat.")
+    ] = None,
 ) -> None:
     """Simulate without a window."""
     duration, period = seconds("--time", time), seconds("--every", every)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a controller's prints would spoil the JSON
         sim = options.load()
-        with _table(sim, csv) if csv else nullcontext(lambda: None) as add_row:
+        names = _expect(sim, measure or ())
+        with _table(sim, csv, names) if csv else nullcontext(lambda: None) as add_row:
             for _ in simulate(sim, duration, period if csv else None):
                 add_row()
-    print(json.dumps(_state(sim)) if as_json else _summary(sim))
+        measures = {name: sim.quantity_reader.read(name) for name in names}
+    if as_json:
+        finite = {name: value if value is None or math.isfinite(value) else None for name, value in measures.items()}
+        print(json.dumps(_state(sim) | ({"measures": finite} if measures else {})))
+    else:
+        print(_summary(sim), *(_measure_line(sim, *each) for each in measures.items()), sep="\n")
+
+
+def _expect(sim: "Simulation", names: Sequence[str]) -> list[str]:
+    """Checks the measures before the run, and has them tallied during it."""
+    from ...sim.sweep.measures import check_series
+
+    measures = [sim.quantity_reader.resolve(name) for name in names]
+    check_series(sim, measures)
+    sim.quantity_reader.expect(term for measure in measures for term in measure.terms)
+    return list(dict.fromkeys(measure.name for measure in measures))
+
+
+def _measure_line(sim: "Simulation", name: str, value: float | None) -> str:
+    if value is None:
+        return f"{name} has no value"
+    return f"{name} = {value:.9g} {sim.quantity_reader.resolve(name).unit}".rstrip()
 
 
 @contextmanager
-def _table(sim: "Simulation", file: Path) -> Iterator[Callable[[], None]]:
+def _table(sim: "Simulation", file: Path, measures: list[str]) -> Iterator[Callable[[], None]]:
     """Gives a function that adds a row. A controller may begin a series at any time, so the header is made last.
 
     A run that fails or is interrupted still leaves the rows that it got to.
@@ -58,12 +79,14 @@ def _table(sim: "Simulation", file: Path) -> Iterator[Callable[[], None]]:
     if file.resolve() in {each.resolve() for each in sim.project.files}:
         raise InputError("this file is a part of the scene; name another for --csv", str(file))
     series: dict[str, None] = {}
-    stop = None
+    reader, stop = sim.quantity_reader, None
 
     def add_row() -> None:
         latest = sim.series.latest()
         series.update(dict.fromkeys(latest))
-        rows.write(csv_line([*_sample(sim).values(), *(latest.get(name, "") for name in series)]) + b"\n")
+        measured = (reader.read(name, strict=False) for name in measures)
+        cells = [*_sample(sim).values(), *measured, *(latest.get(name) for name in series)]
+        rows.write(csv_line(cells) + b"\n")
 
     with csv_file(file) as stream, tempfile.TemporaryFile() as rows:
         try:
@@ -72,11 +95,29 @@ def _table(sim: "Simulation", file: Path) -> Iterator[Callable[[], None]]:
             stop = error
         own = _sample(sim)
         series.update(dict.fromkeys(sim.series))
-        stream.write(csv_line([*own, *(f"recorded.{name}" if name in own else name for name in series)]) + b"\r\n")
+        recorded = [f"recorded.{name}" if name in own else name for name in series]
+        heading = [*own, *(_column(sim, name, own, recorded) for name in measures), *recorded]
+        stream.write(csv_line(name for name in heading if name is not None) + b"\r\n")
         rows.seek(0)
-        stream.writelines(row[:-1] + b"," * (len(own) + len(series) - 1 - row.count(b",")) + b"\r\n" for row in rows)
+        for row in rows:
+            cells = zip_longest(heading, row[:-1].split(b","), fillvalue=b"")
+            stream.write(b",".join(cell for name, cell in cells if name is not None) + b"\r\n")
     if stop:
         raise stop
+
+
+def _column(sim: "Simulation", measure: str, own: Collection[str], recorded: Collection[str]) -> str | None:
+    """A measure's heading, or None if the table has that column anyway."""
+    from ...sim.project.quantities import BODY_COLUMNS
+
+    if measure not in own and measure not in recorded:
+        return measure
+    kind, name, _, _ = sim.quantity_reader.resolve(measure).terms[0].observable
+    if measure in recorded:
+        same = kind == "series"
+    else:
+        same = kind in ("world", "joint") or (kind == "body" and name in BODY_COLUMNS)
+    return None if same else f"measured.{measure}"
 
 
 def _moving(sim: "Simulation") -> list[str]:
@@ -89,10 +130,12 @@ def _scalar_joints(sim: "Simulation") -> list[str]:
 
 def _sample(sim: "Simulation") -> dict[str, float]:
     """One row of the CSV, by column."""
+    from ...sim.project.quantities import BODY_COLUMNS
+
     row = {"time": round(sim.time, 12)}
     for name in _moving(sim):
-        for field, parts in _BODY.items():
-            row.update(zip((f"{name}.{part}" for part in parts), getattr(sim.body(name), field).tolist(), strict=True))
+        values = (value for field in _BODY for value in getattr(sim.body(name), field).tolist())
+        row.update(zip((f"{name}.{part}" for part in BODY_COLUMNS), values, strict=True))
     row.update({f"{name}.{field}": getattr(sim.joint(name), field) for name in _scalar_joints(sim) for field in _JOINT})
     return row
 

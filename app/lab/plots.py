@@ -25,6 +25,7 @@ class Plots:
         self.sim, self._history, self._viewport = history.sim, history, viewport
         self.shown: list[Plot] = []
         self.span, self._left = 5.0, 0.0  # s
+        self.since = -math.inf  # the time that a quantity's ending counts from, which a lesson's step sets
         self._colors: dict[tuple[str, ...], dict[str, int]] = {}
 
     def choose_defaults(self) -> None:
@@ -50,7 +51,7 @@ class Plots:
         return CHARTS[plot.chart].subjects(self.sim.project.scene, self._history.run.trace)
 
     def unit_of(self, plot: Plot) -> str:
-        return CHARTS[plot.chart].unit(self.sim.project.scene, self.subject_of(plot))
+        return CHARTS[plot.chart].unit(self._history.run.trace, self.subject_of(plot))
 
     def subject_of(self, plot: Plot) -> str:
         if plot.subject is not None:
@@ -61,6 +62,7 @@ class Plots:
     def lines_of(self, plot: Plot, window: Window) -> tuple[list[Line], list[Line]]:
         """This run's lines, and the earlier run's."""
         found: list[list[Line]] = []
+        window = window._replace(since=self.since)
         for history in (self._history, self._history.earlier):
             if history:
                 history.run.trace.digest()

@@ -60,8 +60,7 @@ class Runner:
 
     def should_restart(self) -> bool:
         """Whether the scene's `restart_when` condition holds."""
-        sim, ending = self.sim, self.sim.project.restart_when
-        return bool(ending and ending.holds(sim.time, lambda name: sim.body(name).position.tolist()))
+        return self.sim.quantity_reader.should_restart()
 
     def restart(self) -> None:
         """Starts over as the scene asks. The user's own reset is `Editor.reset`, which keeps a run to compare with."""

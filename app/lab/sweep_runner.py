@@ -6,16 +6,16 @@ import weakref
 from dataclasses import dataclass
 
 from ...sim import Simulation
+from ...sim.api.step_recorder import RECORDER
 from ...sim.base.errors import InputError, SimulationError
 from ...sim.base.worker_pool import cores
-from ...sim.history.step_recorder import RECORDER
 from ...sim.native.loader import prepare
 from ...sim.project.project import Project
 from ...sim.project.tunables import Tunable
 from ...sim.sweep.grid import Point, coarse_to_fine, spaced
 from ...sim.sweep.job import Job, Row, plan
 from ...sim.sweep.local import LocalRuns
-from ...sim.sweep.measures import needs_tape
+from ...sim.sweep.measures import needs_recorder
 from ..export.sweep_chart import scales
 from ..view.notices import Notices
 from .editor import Editor
@@ -65,7 +65,7 @@ class BackgroundSweep:
         self._stop.set()
 
     def _run(self) -> None:
-        if needs_tape(self.job.measures):
+        if needs_recorder(self.job.measures):
             prepare([RECORDER])
         runs = LocalRuns(self.job, coarse_to_fine(self.job.axes), max(1, cores() - 1), niceness=5)
         try:

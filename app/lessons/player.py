@@ -16,10 +16,11 @@ from ..navigator.grab import GrabNavigator, NavigatorEvent
 from ..view.camera import Boom
 from ..view.camera_animation import ANIMATION_TIME, BoomAnimation
 from .description import Lesson, Result, Step
-from .quantities import Moment
+from .quantities import StepReader
 
 if TYPE_CHECKING:
-    from ...sim.api.simulation import Simulation, Snapshot
+    from ...sim.api.simulation import Simulation
+    from ...sim.api.snapshot import Snapshot
     from ...sim.project.project import Project
 
 _HURRY = 300  # times the usual speed when a step is fast-forwarded, as far as the physics can keep up
@@ -116,7 +117,7 @@ class Player:
         """Hands the lab back, running in real time and with the user's own overlays."""
         lab = self.lab
         lab.lesson, lab.document.disposable, lab.options.overlays = None, False, {*self._users_overlays}
-        lab.runner.playback.paused, lab.runner.playback.speed = False, 1.0
+        lab.runner.playback.paused, lab.runner.playback.speed, lab.plots.since = False, 1.0, -math.inf
 
     def advance(self, seconds: float) -> None:
         """One frame, in place of the timeline's."""
@@ -153,6 +154,7 @@ class Player:
         live = not (runner.playback.paused or runner.history.in_past)
         if live and self.phase == "running" and self.waits_for_key and runner.should_restart():
             runner.restart()
+            self.lab.plots.since = -math.inf
 
     def _tick(self, seconds: float) -> None:
         if self.step.paused and self.phase == "running":
@@ -160,10 +162,14 @@ class Player:
         self.lab.runner.playback.advance(_Stepper(self), seconds)
 
     def take_steps(self, count: int) -> None:
+        if self.phase == "running":
+            with self._now.counting():
+                self._step_until_over(count)
+        else:
+            self.lab.runner.history.step(count)
+
+    def _step_until_over(self, count: int) -> None:
         history, now = self.lab.runner.history, self._now
-        if self.phase != "running":
-            history.step(count)
-            return
         batch = 1 if self.step.wait.kind != "key" or self.step.timeout < math.inf else count
         for _ in range(0, count, batch):
             if self._over:
@@ -173,7 +179,6 @@ class Player:
             now.elapsed += 0 if self.step.paused else batch * now.sim.project.scene.world.step
             wait = self.step.wait
             for event in now.sim.events.since(seen) if now.sim.events.total > seen else ():
-                now.events[event.kind] += 1
                 self._over |= event.kind == wait.event and wait.subject in (None, event.a, event.b)
             self._is_over()
 
@@ -182,7 +187,7 @@ class Player:
         if wait.kind == "time":
             self._over |= now.elapsed >= wait.seconds - _ROUNDING
         elif wait.condition:
-            self._over |= wait.condition.value(now) == 1
+            self._over |= now.value(wait.condition) == 1
         elif wait.kind == "navigator":
             for event in reversed(self.lab.viewport.navigator.events):
                 if event is self._last_event:
@@ -200,8 +205,7 @@ class Player:
         sim = lab.sim
         try:
             sim = self.lesson.open_scene(step.scene) if step.scene else sim
-            for path, value in step.values.items():
-                sim.set(path, value)
+            sim.set(step.values)
             if step.restart:
                 sim.reset()
         except InputError as error:  # the teacher's own edits, or a file that has changed, can make a step impossible
@@ -232,7 +236,7 @@ class Player:
         self._rows: list[Row] = []
         self._over = self._hurried = self.cut_short = False
         self._animation = BoomAnimation(lab.viewport.boom, self.step.boom)
-        self._now = Moment(lab.sim)
+        self._now, lab.plots.since = StepReader(lab.sim), lab.sim.time
         self.phase, lab.runner.playback.paused = "asking", True
         if not self.step.predict:
             self._run()
@@ -245,11 +249,8 @@ class Player:
         )
         for message in step.messages:
             lab.viewport.navigate(message)
-        for result in step.results:
-            for expression in filter(None, (result.measure, result.formula)):
-                expression.begin(self._now)
-        if step.wait.condition:
-            step.wait.condition.begin(self._now)
+        shown = (expression for result in step.results for expression in (result.measure, result.formula))
+        self._now, lab.plots.since = StepReader(lab.sim, filter(None, (*shown, step.wait.condition))), lab.sim.time
 
     def _finish(self) -> None:
         step, self._hurried = self.step, False
@@ -266,7 +267,7 @@ class Player:
     def _measure(self) -> list[Row]:
         now = self._now
         return [
-            Row(result, result.measure.value(now), result.formula.value(now) if result.formula else math.nan)
+            Row(result, now.value(result.measure), now.value(result.formula) if result.formula else math.nan)
             for result in self.step.results
         ]
 

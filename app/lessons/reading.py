@@ -11,8 +11,9 @@ from ...sim.api.simulation import load
 from ...sim.base.errors import InputError, Problem, raise_any
 from ...sim.base.names import Names, shown
 from ...sim.base.text import DOUBLE_QUOTES, PLAIN, read_text
-from ...sim.history.charts import CHARTS
+from ...sim.history.charts import CHARTS, QUANTITY
 from ...sim.project.project import Project
+from ...sim.project.quantities import resolve
 from ...sim.scene.schema.keys import Array, Flag, Key, Named, Number, String, Table
 from ...sim.scene.schema.reader import Reader, TooManyProblems, Values
 from ...sim.scene.toml.reading import KeyPath, parse_toml
@@ -179,7 +180,7 @@ class _LessonReader(Reader):
         if raw is None or text.lower() == "key":
             return Wait("key")
         if re.search(r"[<>=≤≥]", text):
-            return Wait("condition", condition=Expression(text, self._project, test=True))
+            return Wait("condition", condition=Expression(text, self._project, condition=True))
         event = re.fullmatch(r"([^\W\d]+)\b[\s(]*(.*?)[\s)]*", text)
         if event is None:
             seconds = re.sub(r"(?<=[\d\s])(?:s|seconds?)$", "", text) if isinstance(raw, str) else raw
@@ -206,6 +207,10 @@ class _LessonReader(Reader):
         chart, subject, scene = values["chart"], values["of"], self._project.scene
         if chart == LIMIT_CURVE and subject is not None:
             raise InputError(f"{chart} follows the selected body; name that with select")
+        if chart == QUANTITY:
+            if subject is None:
+                raise InputError(f'{chart} needs `of`, as in {{ chart = "{chart}", of = "Leg.z" }}')
+            return chart, resolve(subject, self._project).name
         if subject is None or chart in ("Recorded", "Energy"):
             return chart, subject
         if chart.startswith("Joint"):

@@ -32,9 +32,9 @@ def read_scope(view: ShakerView, speed: float) -> Scope | None:
     """
     scene = view.sim.project.scene
     plate, cycle, end, step = view.plate(), view.cycle() or 0.05, view.sim.time, scene.world.step
-    if not (plate and view.tape):
+    if not (plate and view.recorder):
         return None
-    times, states = view.tape.read()
+    times, states = view.recorder.read()
     if not len(times) or times[-1] != end:
         return None
     if speed > 2 * cycle:

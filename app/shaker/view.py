@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...sim.api.step_recorder import RECORDER, StepRecorder
 from ...sim.base.errors import InputError
-from ...sim.history.step_recorder import RECORDER, Tape
 from ...sim.native.loader import Progress, prepare
 from ...sim.scene.build.motions import frequencies
 from ...sim.scene.description import Scene
@@ -21,7 +21,7 @@ from ..view.viewport import Viewport
 
 ARROWS = 15  # each way across a square plate
 SCOPE_CYCLES = 2
-_LONGEST_TAPE = 16_384  # steps
+_LONGEST_RECORDING = 16_384  # steps
 MOST_TRAILS = 50
 _TRAIL_PIECES = 500  # line segments, in all the trails together
 _TRAIL_INTERVAL = 0.1  # s
@@ -48,12 +48,12 @@ class ShakerView:
         self.strobe = False
         self.exaggeration = 1.0
         self.field: tuple[Plate, Field | str] | None = None  # the latest prediction, or why there is none
-        self.tape: Tape | None = None  # of the plate and its part
+        self.recorder: StepRecorder | None = None  # of the plate and its part
         self.trails: deque[tuple[float, Array]] = deque()  # times, and every body's place in the plate's frame
         self._segments: tuple[object, TrailSegments] | None = None  # and what they were made from
         self._plate: Plate | None = None
         self._looked_at: tuple[object, object] = None, None
-        self._taped: object = None
+        self._recorded: object = None
         self._flashes: list[tuple[float, NDArray[Any]]] = []
         self._worker: threading.Thread | None = None
 
@@ -85,9 +85,9 @@ class ShakerView:
         """Call it before stepping. The field is worked out in a thread, which `wait` waits for."""
         plate = self.plate()
         if plate is None:
-            if self.tape:
-                self.tape.detach()
-            self.field = self.tape = self._taped = None
+            if self.recorder:
+                self.recorder.detach()
+            self.field = self.recorder = self._recorded = None
             return
         if not (self._worker and self._worker.is_alive()) and (self.field is None or self.field[0] != plate):
             self._worker = threading.Thread(target=self._predict, args=(plate,), daemon=True)
@@ -106,14 +106,16 @@ class ShakerView:
 
     def _record(self, plate: Plate) -> None:
         cycle, now = self.cycle(), self.sim.time
-        length = int(min(_LONGEST_TAPE, (SCOPE_CYCLES + 1) * (cycle or 0.05) / self._viewport.scene.world.step + 4))
+        length = int(
+            min(_LONGEST_RECORDING, (SCOPE_CYCLES + 1) * (cycle or 0.05) / self._viewport.scene.world.step + 4)
+        )
         wanted = [plate.body, plate.body if plate.part is None else plate.part], length, cycle
-        if self.tape is None or wanted != self._taped:
-            if self.tape:
-                self.tape.detach()
-            self.tape, self._taped = Tape(*wanted), wanted
-        self.tape.attach(self.sim)
-        self._flashes = [flash for flash in self.tape.flashes() if 0 <= now - flash[0] < 2.5 * cycle]
+        if self.recorder is None or wanted != self._recorded:
+            if self.recorder:
+                self.recorder.detach()
+            self.recorder, self._recorded = StepRecorder(*wanted), wanted
+        self.sim.view.attach(self.recorder)
+        self._flashes = [flash for flash in self.recorder.flashes() if 0 <= now - flash[0] < 2.5 * cycle]
         bodies = len(self._viewport.scene.bodies)
         while self.trails and (self.trails[-1][0] > now or len(self.trails[-1][1]) != bodies):
             self.trails.pop()

@@ -9,11 +9,12 @@ from ..base.errors import InputError
 from ..engine.set_state import link_of
 from ..spatial.rotations import Array
 from .arrays import frozen, numbers
+from .copying import Extensible
 from .edits import SetBody
 from .live_scene import LiveScene
 
 
-class Body:
+class Body(Extensible):
     def __init__(self, live: LiveScene, name: str) -> None:
         self._live, self.name = live, name
 

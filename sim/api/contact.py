@@ -7,19 +7,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..dynamics.pairs import Pair
+from ..dynamics.pairs import Pair, Point
 from ..engine.engine import Engine
 from ..engine.model_runner import raise_fault
 from ..engine.state_transfer import current_copy
 from ..models.limit_curve import load_against
+from ..native import Table
+from ..native.layout import dtype_of
 from ..spatial.rotations import Array
 from ..spatial.vectors import rotate
 from .arrays import frozen
 
 
 def listed_pairs(engine: Engine) -> NDArray[np.intp]:
+    return listed_among(engine.world.pairs.array[: engine.world.pair_count])
+
+
+def listed_among(pairs: NDArray[Any]) -> NDArray[np.intp]:
     """The pairs that hold, touch or push. The others are only near."""
-    pairs = engine.world.pairs.array[: engine.world.pair_count]
     contacts = pairs["contact"]
     acting = (contacts["touching"] | contacts["world_force"].any(axis=1)) & (pairs["end_point"] > pairs["first_point"])
     return np.flatnonzero(contacts["held"] | acting)
@@ -30,7 +35,7 @@ def touching(points: NDArray[np.void], clearance: float | Array) -> NDArray[np.b
 
 
 def adhering_pads(pairs: NDArray[Any], points: NDArray[Any], shown: NDArray[np.bool_]) -> tuple[list[int], Array]:
-    """The pairs whose points bear adhesion as well as load, and the middle of each. Those points leave `shown`."""
+    """The adhesive pairs, which are drawn with one force at the middle of their points. It clears those in `shown`."""
     pads, middles = [], []
     for index in np.flatnonzero((pairs["law"]["pull"] != 0) | (pairs["law"]["max_shear"] > 0)).tolist():
         own = slice(pairs["first_point"][index], pairs["end_point"][index])
@@ -56,6 +61,19 @@ class Contact:
 
     def __repr__(self) -> str:
         return f"<Contact {self.a} * {self.b} -> {self.contact}{', held' if self.held else ''}>"
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Contact":
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Its model is asked now, since the engine does not come along."""
+        record = Table(Pair, 1, self._pair.address).array.tobytes()
+        return vars(self) | {"angle": self.angle, "limit_curve": self.limit_curve, "_engine": None, "_pair": record}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        pairs = Table(Pair, 1)
+        pairs.array.view(np.uint8)[:] = np.frombuffer(state["_pair"], np.uint8)
+        vars(self).update(state, _pair=pairs[0])
 
     @cached_property
     def angle(self) -> float:
@@ -123,5 +141,5 @@ class Contact:
         """(n, 3), in the world: the pin, or where the shapes touch."""
         if self.pin is not None:
             return frozen([self.pin])
-        points = np.frombuffer(self._points, self._engine.world.points.array.dtype)
+        points = np.frombuffer(self._points, dtype_of(Point))
         return frozen(points["position"][touching(points, self._pair.contact.clearance)])

@@ -1,5 +1,6 @@
 """Python functions that a run calls on simulated time."""
 
+import copy
 import math
 import os
 from collections.abc import Callable
@@ -11,8 +12,10 @@ from ..base.errors import InputError, SimulationError
 from ..base.user_code import users_line
 from ..project.loading import PathLike
 from .controller_file import ControllerFile
+from .copying import picklable
 
 Control = Callable[[Any], object]  # it is given the Simulation
+Mark = tuple[tuple[str, dict[str, Any] | None], ...]  # the path of each file, and its variables
 _ROUNDING = 1e-6  # steps; an instant this close after a step's start counts as on it
 
 
@@ -74,14 +77,25 @@ class Controllers:
         for file in self.files:
             file.stale = True
 
-    def mark(self) -> tuple[tuple[ControllerFile, dict[str, Any] | None], ...]:
-        return tuple((file, file.variables()) for file in self.files)
+    def mark(self) -> Mark:
+        return tuple((str(file.path), file.variables()) for file in self.files)
 
-    def go_to(self, mark: tuple[tuple[ControllerFile, dict[str, Any] | None], ...]) -> None:
+    def go_to(self, mark: Mark) -> None:
         """A file that was added after the mark starts afresh."""
         kept = dict(mark)
         for file in self.files:
-            file.put_back(kept.get(file))
+            file.put_back(kept.get(str(file.path)))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Controllers":
+        """Files are copied, and functions are shared."""
+        twin = memo[id(self)] = Controllers()
+        for control, period in self.entries:
+            own = copy.deepcopy(control, memo) if isinstance(control, ControllerFile) else control
+            twin.entries.append(Controller(own, period))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"entries": [Controller(picklable(each), period) for each, period in self.entries], "running": False}
 
 
 def _period(entry: Controller) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from .body import Body
 from .joint import Joint
@@ -10,6 +10,7 @@ from .live_scene import LiveScene
 from .robot import Robot
 
 Handle = TypeVar("Handle")
+_KINDS = ("bodies", "joints", "robots")
 
 
 class Handles:
@@ -20,6 +21,9 @@ class Handles:
         self.bodies: Mapping[str, Body] = {}
         self.joints: Mapping[str, Joint] = {}
         self.robots: Mapping[str, Robot] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_live": self._live, "_names": None} | {kind: dict(vars(self)[kind]) for kind in _KINDS}
 
     def current(self) -> Self:
         if self._names is not self._live.body_names:

@@ -6,11 +6,12 @@ from ..base.errors import InputError
 from ..dynamics.formulas import evaluate
 from ..dynamics.parts import SLIDER, UNDRIVEN
 from .arrays import numbers
+from .copying import Extensible
 from .edits import SetJoints
 from .live_scene import LiveScene
 
 
-class Joint:
+class Joint(Extensible):
     def __init__(self, live: LiveScene, name: str) -> None:
         self._live, self.name = live, name
 

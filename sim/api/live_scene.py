@@ -1,18 +1,40 @@
 """A project in motion. Every change to a run, from a script or from the window, is applied here."""
 
+import copy
 from collections.abc import Callable
+from typing import Any, Protocol
 
 import numpy as np
 
 from ..base.names import Numbering
 from ..engine import set_state
 from ..engine.engine import Engine
-from ..engine.events import EventLog
+from ..engine.events import EventLog, Mark
+from ..engine.state import State
 from ..engine.state_transfer import carry_over, let_go, needs_restart, same_but_for_values
 from ..project.project import Project
 from .controllers import Controllers
-from .edits import Edit, Record, Release, SetBody, SetJoints, Tug
+from .edits import Edit, Record, Release, SetBody, SetJoints, SetProject, Tug
+from .run_log import RunLog
 from .series import SeriesLog
+
+
+class Follower(Protocol):
+    """Something that must see every step. It records them in compiled code, and reads them in batches."""
+
+    part_of_run: bool  # whether a copy of the run has it too
+
+    def room(self) -> int:
+        """Called before steps are taken: how many it can record."""
+        ...
+
+    def catch_up(self) -> None:
+        """Read what was recorded, before the project changes or the time jumps."""
+
+    def restarted(self) -> None:
+        """The run has started over, or its start has been edited."""
+
+    def restored(self) -> None: ...
 
 
 class LiveScene:
@@ -25,6 +47,8 @@ class LiveScene:
         self.listeners: list[Callable[[Edit], None]] = []  # told of each edit, after it is made
         self.restarts = 0  # counts the jumps in time: resets, restores, and edits that start the run over
         self.saved: Project | None = None
+        self.followers: list[Follower] = []
+        self.log = RunLog(project)
         self.engine = Engine(project.scene, project.rules, self.events)
         self._begin(project)
 
@@ -54,14 +78,88 @@ class LiveScene:
         world = self.engine.world
         return np.flatnonzero(world.pairs.array["bodies"][: world.pair_count] == (min(a, b) << 32) + max(a, b)).tolist()
 
+    @property
+    def missed_steps(self) -> int:
+        return self.engine.world.clock.missed
+
+    @property
+    def moment(self) -> tuple[object, ...]:
+        """Changes with every step, jump and edit that moves something."""
+        return self.log, self.log.length, self.engine.steps
+
+    def step(self, count: int) -> None:
+        """Takes steps without calling the controllers."""
+        while self.followers and count > 0:
+            batch = min(count, *[follower.room() for follower in self.followers])
+            self.engine.step(batch)
+            count -= batch
+        if not self.followers:
+            self.engine.step(count)
+
+    def catch_up(self) -> None:
+        for follower in self.followers:
+            follower.catch_up()
+
+    def reset(self) -> None:
+        self.catch_up()
+        self.start_over(self.project)
+        self._restarted(RunLog(self.project))
+
+    def _restarted(self, log: RunLog) -> None:
+        self.log = log
+        for follower in self.followers:
+            follower.restarted()
+
+    def load(self, project: Project, state: State) -> None:
+        """Puts the engine in a state that was captured under this project."""
+        if not self.retune(project):
+            self.build(project)
+        self.engine.load(state)
+
+    def __getstate__(self) -> tuple[dict[str, Any], Project, State, Mark]:
+        """A copy gets an engine of its own, and is watched by nobody."""
+        self.catch_up()
+        own = {name: vars(self)[name] for name in ("series", "controllers", "restarts", "saved", "log")}
+        own |= {"events": self.events, "followers": [each for each in self.followers if each.part_of_run]}
+        return own, self.project, self.engine.capture(), self.events.mark()
+
+    def __setstate__(self, state: tuple[dict[str, Any], Project, State, Mark]) -> None:
+        own, project, captured, events = state
+        self.__init__(project)
+        self.engine.load(captured)
+        vars(self).update(own)
+        self.engine.events = self.events
+        self.events.go_to(events)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "LiveScene":
+        twin = memo[id(self)] = object.__new__(LiveScene)
+        own, *unchanging = self.__getstate__()
+        memo.setdefault(id(self.events), EventLog())
+        twin.__setstate__((copy.deepcopy(own, memo), *unchanging))  # pyright: ignore[reportArgumentType]
+        return twin
+
     def apply(self, edit: Edit) -> None:
         """Make an edit that has been checked, and tell the listeners."""
-        self.perform(edit)
+        self.make(edit, self.controllers.running)
         for listener in self.listeners:
             listener(edit)
 
+    def make(self, edit: Edit, by_controller: bool = False) -> None:
+        """Make an edit and log it, without telling the listeners, as a replay does."""
+        if type(edit) is SetProject:
+            self.catch_up()
+        restarts = self.restarts
+        self.perform(edit)
+        if self.restarts != restarts:
+            self._restarted(RunLog(self.project))
+        elif type(edit) is not Record:
+            tick = 2 * self.engine.steps + by_controller
+            self.log.append(tick, edit)
+            if tick == 0 and not self.log.controlled:
+                self._restarted(self.log)
+
     def perform(self, edit: Edit) -> None:
-        """Make an edit without telling anyone, as a replay does."""
+        """Change the state or the project as an edit says."""
         engine, world = self.engine, self.engine.world
         if isinstance(edit, SetJoints):
             world.joint_states.array[edit.field][list(edit.joints)] = edit.values

@@ -10,6 +10,7 @@ from ..base.errors import InputError
 from ..scene.description import Scene
 from ..spatial.rotations import Array
 from .arrays import frozen, numbers
+from .copying import Extensible
 from .edits import SetJoints
 from .joint import Joint
 from .live_scene import LiveScene
@@ -45,8 +46,10 @@ class _Commands(np.ndarray):
         return repr(np.asarray(self))
 
 
-class Robot:
+class Robot(Extensible):
     """Arrays follow `joint_names`. The handle stays valid across edits, resets and restores."""
+
+    _shared = ("_scene",)
 
     def __init__(self, live: LiveScene, name: str) -> None:
         self._live, self.name = live, name
@@ -56,7 +59,7 @@ class Robot:
         return f"<Robot {self.name} with {len(self.joint_names)} moving joints>"
 
     def _places(self) -> tuple[int, ...]:
-        """Of its hinges and sliders among the scene's joints."""
+        """The indices of its hinges and sliders among the scene's joints."""
         scene = self._live.project.scene
         if scene is not self._scene:
             own = {name for robot in scene.robots if robot.name == self.name for name in robot.joints}
@@ -111,7 +114,7 @@ class Robot:
 
     @property
     def target(self) -> Array:
-        """What the servos seek. A joint without one shows its value, and what is assigned to it is passed over."""
+        """What the servos seek. A joint without one shows its value, and what is assigned to it is ignored."""
         targets, joints = self._read("target"), self._live.project.scene.joints
         for place in np.flatnonzero(np.isnan(targets)).tolist():
             joint = Joint(self._live, joints[self._rows[place]].name)

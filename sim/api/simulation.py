@@ -1,19 +1,16 @@
 """The simulation that scripts, commands and the window all drive."""
 
+import copy
 import math
 import operator
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from ..base import limits
 from ..base.errors import InputError, Problem
 from ..base.names import Names, check_name
-from ..engine.energy import energies
-from ..engine.events import Mark
-from ..engine.state import State
 from ..models.plugins import Plugin, available_models
 from ..native.loader import Progress
 from ..project.loading import PathLike
@@ -22,12 +19,18 @@ from .body import Body
 from .contact import Contact, listed_pairs
 from .controller_file import ControllerFile, comes_with_pcmlab
 from .controllers import Control
+from .copying import Extensible, replaceable
 from .edits import Record, Release, SetProject
 from .handles import Handles
 from .joint import Joint
 from .live_scene import LiveScene
+from .quantity_reader import QuantityReader
 from .robot import Robot
+from .samples import Present
+from .snapshot import Snapshot
 from .view import View
+
+_UNSET: Any = object()
 
 
 def load(
@@ -43,30 +46,16 @@ def load(
     `controller` is a Python file that defines `control(sim)`, in place of the scene's own.
     """
     project = open_project(scene, pcm, available_models(plugins))
-    for path, value in (set or {}).items():
-        project = project.with_value(path, value)
-    return Simulation(project, controller)
+    return Simulation(project.with_values(set) if set else project, controller)
 
 
-@dataclass(frozen=True, eq=False)
-class Snapshot:
-    """One moment of a run, with the edits made up to it."""
-
-    time: float
-    _project: Project = field(repr=False)
-    _state: State = field(repr=False)
-    _events: Mark = field(repr=False)
-    _series: Any = field(default=(), repr=False)
-    _controllers: Any = field(default=(), repr=False)
-
-
-class Simulation:
+class Simulation(Extensible):
     """Made by `load`. Use it from one thread at a time."""
 
     def __init__(self, project: Project, controller: PathLike | None = None) -> None:
         self.live_scene = live = LiveScene(project)
         self.events, self.series, self.view = live.events, live.series, View(live)
-        self._handles = Handles(live)
+        self._handles, self.quantity_reader = Handles(live), QuantityReader(live)
         if controller is not None:
             self.add_controller(controller)
         elif (own := project.scene.controller) and comes_with_pcmlab(own):
@@ -87,7 +76,7 @@ class Simulation:
         if self.live_scene.controllers.entries:
             self._step_with_controllers(count)
         else:
-            self.live_scene.engine.step(count)
+            self.live_scene.step(count)
 
     def _step_with_controllers(self, count: int) -> None:
         live, controllers = self.live_scene, self.live_scene.controllers
@@ -96,10 +85,10 @@ class Simulation:
         while count > 0:
             restarts, time = live.restarts, live.engine.time
             controllers.call_due(self, time, live.project.scene.world.step)
-            if live.restarts != restarts:  # the clock has jumped, to an instant that has calls of its own
+            if live.restarts != restarts:  # a controller has jumped to another time, at which calls may be due
                 controllers.call_due(self, time := live.engine.time, live.project.scene.world.step)
             batch = min(count, controllers.steps_to_next_call(time, live.project.scene.world.step))
-            live.engine.step(batch)
+            live.step(batch)
             count -= batch
 
     def run(self, seconds: float) -> None:
@@ -119,28 +108,39 @@ class Simulation:
     @property
     def missed_steps(self) -> int:
         """How many steps ended before the solver had reached `world.tolerance`."""
-        return self.live_scene.engine.world.clock.missed
+        return self.live_scene.missed_steps
 
     def snapshot(self) -> Snapshot:
-        marks = self.events.mark(), self.series.mark(), self.live_scene.controllers.mark()
-        return Snapshot(self.time, self.project, self.live_scene.engine.capture(), *marks)
+        live = self.live_scene
+        marks = live.events.mark(), live.series.mark(), live.controllers.mark(), live.log.copy()
+        return Snapshot(self.time, self.steps, live.project, live.engine.capture(), *marks, self.quantity_reader.mark())
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back, or forward, to a snapshot, and to the values that held then. What follows repeats bit for bit."""
         if not isinstance(snapshot, Snapshot):
             raise InputError(f"restore needs what snapshot() returned, not {snapshot!r}")
-        project = self.live_scene.on_disk(snapshot._project)
-        if not self.live_scene.retune(project):
-            self.live_scene.build(project)
-        self.live_scene.engine.load(snapshot._state)
-        self.events.go_to(snapshot._events)
-        self.series.go_to(snapshot._series)
-        self.live_scene.controllers.go_to(snapshot._controllers)
-        self.live_scene.restarts += 1
+        live = self.live_scene
+        live.catch_up()
+        live.load(live.on_disk(snapshot.project), snapshot.state)
+        live.events.go_to(snapshot.events)
+        live.series.go_to(snapshot.series)
+        live.controllers.go_to(snapshot.controllers)
+        live.log = snapshot.log.copy()
+        live.restarts += 1
+        for follower in live.followers:
+            follower.restored()
+        self.quantity_reader.go_to(snapshot.summaries)
 
     def reset(self) -> None:
         """Start over, keeping the edits."""
-        self.live_scene.start_over(self.project)
+        self.live_scene.reset()
+
+    def copy(self) -> Self:
+        """An independent simulation that goes on exactly as this one would. A function controller is shared."""
+        return copy.deepcopy(self)
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
     # Scripts
 
@@ -177,30 +177,31 @@ class Simulation:
             return (*self.project.warnings, self.project.problem("controller", cause))
         return self.project.warnings + tuple(w for file in self.live_scene.controllers.files for w in file.warnings)
 
-    @property
+    @replaceable
     def restarts(self) -> int:
         return self.live_scene.restarts
 
-    @property
+    @replaceable
     def bodies(self) -> Mapping[str, Body]:
         return self._handles.current().bodies
 
-    @property
+    @replaceable
     def joints(self) -> Mapping[str, Joint]:
         return self._handles.current().joints
 
-    @property
+    @replaceable
     def robots(self) -> Mapping[str, Robot]:
         return self._handles.current().robots
 
     def body(self, name: str) -> Body:
-        return self.bodies[self.project.scene.bodies[self.live_scene.body_names.index(name)].name]
+        return self._handles.current().bodies[self.project.scene.bodies[self.live_scene.body_names.index(name)].name]
 
     def joint(self, name: str) -> Joint:
-        return self.joints[self.project.scene.joints[self.live_scene.joint_names.index(name)].name]
+        return self._handles.current().joints[self.project.scene.joints[self.live_scene.joint_names.index(name)].name]
 
     def robot(self, name: str) -> Robot:
-        return self.robots.get(name) or self.robots[Names("robot", self.robots).find(str(name))]
+        robots = self._handles.current().robots
+        return robots.get(name) or robots[Names("robot", robots).find(str(name))]
 
     @property
     def contacts(self) -> list[Contact]:
@@ -218,17 +219,30 @@ class Simulation:
 
     def energy(self) -> float:
         """Kinetic energy, plus that of gravity and of the joints' springs (J)."""
-        world = self.live_scene.engine.world
-        return float(np.sum(energies(world, world.states.array[None], world.joint_states.array[None])))
+        return float(Present(self.live_scene).energy()[0])
+
+    def read(self, quantity: str) -> float | None:
+        """The value of a quantity such as `Leg.vz`, `Leg.z.max` or `energy / Leg.mass`, or None while it has none."""
+        if not isinstance(quantity, str):
+            raise InputError(f"a quantity is text such as Leg.z, not {quantity!r}")
+        return self.quantity_reader.read(quantity)
 
     # Editing
 
     def get(self, path: str) -> Any:
         return self.project.get(path)
 
-    def set(self, path: str, value: Any) -> None:
-        """It applies from the next step on. Editing a start pose or a shape starts the run over."""
-        self.live_scene.apply(SetProject(self.project.with_value(path, value)))
+    def set(self, path: str | Mapping[str, Any], value: Any = _UNSET) -> None:
+        """Change one value, or all those of a mapping from paths as one edit: if any is refused, none is made.
+
+        It applies from the next step on. Editing a start pose or a shape starts the run over.
+        """
+        if isinstance(path, Mapping) != (value is _UNSET):
+            raise InputError("set takes a path and a value, or one mapping from paths to values")
+        if not isinstance(path, Mapping):
+            self.live_scene.apply(SetProject(self.project.with_value(path, value)))
+        elif path:
+            self.live_scene.apply(SetProject(self.project.with_values(path)))
 
     def save(self, path: PathLike | None = None, *, overwrite: bool = False) -> None:
         """Write the edits back to the files, or to a copy at `path`, changing nothing else in them.
@@ -237,7 +251,7 @@ class Simulation:
         unless `overwrite` is set.
         """
         self.live_scene.saved = self.project.save(path, overwrite=overwrite)
-        self.live_scene.perform(SetProject(self.live_scene.saved))
+        self.live_scene.make(SetProject(self.live_scene.saved))
 
     def release(self, a: str, b: str) -> None:
         """Let go of whatever holds these two bodies together. They attach again only after they have been apart."""

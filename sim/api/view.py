@@ -8,11 +8,16 @@ from .arrays import frozen
 from .contact import Contact, adhering_pads, listed_pairs, touching
 from .edits import Tug
 from .live_scene import LiveScene
+from .step_recorder import StepRecorder
 
 
 class View:
     def __init__(self, live: LiveScene) -> None:
         self._live = live
+
+    def attach(self, recorder: StepRecorder) -> None:
+        """Has it record each step from now on."""
+        recorder.attach(self._live)
 
     def _bodies(self, field: str) -> Array:
         return frozen(self._live.engine.world.states.array[field][:-1])

@@ -7,8 +7,9 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
+from enum import Enum
 from functools import lru_cache
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from ..base import limits
 from ..base.errors import InputError
@@ -16,7 +17,21 @@ from ..base.names import Names, shown
 from ..base.text import PLAIN
 from .bytecode import Formula, Op
 
-Step = float | str | Op  # push a number, push a name's value, or operate
+
+class Test(Enum):
+    """An operation of a condition. It takes two values, and gives 1 for true or 0 for false."""
+
+    BELOW = "<"
+    AT_MOST = "<="
+    ABOVE = ">"
+    AT_LEAST = ">="
+    EQUAL = "=="
+    UNEQUAL = "!="
+    AND = "&&"
+    OR = "||"
+
+
+Step = float | str | Op | Test  # push a number, push a name's value, or operate
 DEGREE = math.pi / 180
 CONSTANTS = {"pi": math.pi, "π": math.pi, "tau": math.tau, "e": math.e}
 UNITS = {"deg": DEGREE, "degree": DEGREE, "degrees": DEGREE, "°": DEGREE, "rad": 1.0, "radian": 1.0, "radians": 1.0}
@@ -39,6 +54,16 @@ UNARY: dict[Op, Callable[[float], float]] = {
     Op.ABS: abs,
     Op.SIGN: lambda x: (x > 0) - (x < 0),
     **{op: getattr(math, op.name.lower()) for op in Op if op > Op.NEGATE and op not in (Op.ABS, Op.SIGN)},
+}
+TESTS: dict[Test, Callable[[Any, Any], Any]] = {  # these work on arrays too. A comparison with NaN is false
+    Test.BELOW: operator.lt,
+    Test.AT_MOST: operator.le,
+    Test.ABOVE: operator.gt,
+    Test.AT_LEAST: operator.ge,
+    Test.EQUAL: operator.eq,
+    Test.UNEQUAL: lambda a, b: (a < b) | (a > b),
+    Test.AND: lambda a, b: (a == 1) & (b == 1),
+    Test.OR: lambda a, b: (a == 1) | (b == 1),
 }
 FUNCTIONS = {op.name.lower(): op for op in Op if op >= Op.MOD and op is not Op.NEGATE} | {"pow": Op.POWER, "ln": Op.LOG}
 
@@ -114,30 +139,33 @@ class Parser:
             self.signed(None if symbol == "*" else start)
             self.steps.append(_PRODUCTS[symbol])
 
-    def signed(self, doubt: int | None = None) -> None:
-        """`doubt` is where a quotient or power began, if this is its right side: `deg` there has two readings."""
+    def signed(self, outer: int | None = None) -> None:
+        """A factor. As a divisor or an exponent, `outer` is where the whole quotient or power starts in the text.
+
+        A `deg` there is refused, since `1/2 deg` could mean `(1/2) deg` or `1/(2 deg)`.
+        """
         self.depth += 1
         if self.depth > limits.EXPRESSION_DEPTH:
             raise InputError(f"the expression is nested deeper than the limit of {limits.EXPRESSION_DEPTH}")
         start = self.next.start
         if sign := self.take("+", "-"):
-            self.signed(doubt)
+            self.signed(outer)
             if sign == "-":
                 self.steps.append(Op.NEGATE)
         else:
             self.atom()
-            self.unit(doubt)
+            self.unit(outer)
             if self.take("^", "**"):
-                self.signed(start if doubt is None else doubt)
+                self.signed(start if outer is None else outer)
                 self.steps.append(Op.POWER)
         self.depth -= 1
 
-    def unit(self, doubt: int | None) -> None:
+    def unit(self, outer: int | None) -> None:
         suffix = self.next
         if not self.take(*UNITS) or UNITS[suffix.text.lower()] == 1.0:
             return
-        if doubt is not None:
-            before = self.text[doubt : suffix.start].strip()
+        if outer is not None:
+            before = self.text[outer : suffix.start].strip()
             raise InputError(
                 f"{shown(before + ' ' + suffix.text)} is ambiguous; write ({before}) {suffix.text}, "
                 f"or put the last number and its {suffix.text} in brackets"
@@ -228,17 +256,20 @@ def value_of(name: str, params: Mapping[str, float]) -> float:
 
 def evaluate(text: str, params: Mapping[str, float] | None = None) -> float:
     """The value of an expression, which may use the names in `params`."""
-    return _run(step if not isinstance(step, str) else value_of(step, params or {}) for step in parse(text))
+    return work_out(parse(text), lambda name: value_of(name, params or {}))
 
 
-def _run(steps: Iterable[float | Op]) -> float:
-    stack: list[float] = []
+def work_out(steps: Iterable[Any], read: Callable[[Any], Any], operate: Callable[..., Any] = operate) -> Any:
+    """Evaluates postfix steps. `read` gives the value of each step that is neither a number nor an operation."""
+    stack: list[Any] = []
     for step in steps:
         if isinstance(step, Op):
             count = 2 if step in BINARY else 1
             stack[-count:] = [operate(step, *stack[-count:])]
+        elif isinstance(step, Test):
+            stack[-2:] = [1.0 * TESTS[step](*stack[-2:])]
         else:
-            stack.append(step)
+            stack.append(step if isinstance(step, float) else read(step))
     return stack[0]
 
 
@@ -255,7 +286,7 @@ def formula(text: str, params: Mapping[str, float] | None = None) -> Formula:
             else:
                 code.append((step, 0.0))
         else:
-            code.append((Op.NUMBER, value_of(step, params or {}) if isinstance(step, str) else step))
+            code.append((Op.NUMBER, work_out([step], lambda name: value_of(name, params or {}))))
     result = Formula(tuple(code))
     try:
         value_at(result, 0.0)
@@ -265,7 +296,8 @@ def formula(text: str, params: Mapping[str, float] | None = None) -> Formula:
 
 
 def value_at(formula: Formula, time: float) -> float:
-    return _run(number if op is Op.NUMBER else time if op is Op.TIME else op for op, number in formula.code)
+    steps = (number if op is Op.NUMBER else "t" if op is Op.TIME else op for op, number in formula.code)
+    return work_out(steps, lambda _: time)
 
 
 def number_text(value: float, like: str = "") -> str:

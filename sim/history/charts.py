@@ -7,12 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.errors import InputError
+from ..project.quantities import VECTORS, Observable, Place, Quantity, Term, resolve
 from ..scene.description import Scene
 from ..spatial.rotations import Array
 from .trace import Trace
+from .trace_reader import over_time
 
 MOST_LINES = 12  # where no subject is chosen and all are drawn
 ALL = ""  # as a subject
+QUANTITY = "Quantity"  # the chart whose subject is any quantity
 
 
 class Line(NamedTuple):
@@ -28,16 +32,17 @@ class Window(NamedTuple):
     after: float = -math.inf
     until: float = math.inf
     most: int = 1 << 62
+    since: float = -math.inf  # the time that endings and totals count from
 
     def of(self, rows: Any) -> NDArray[Any]:
         first, end = max(rows.place(self.after) - 1, 0), rows.place(self.until) + 1
         stride = 1 << ((end - first) // self.most).bit_length()
-        return rows.array[first - first % stride : end : stride]  # aligned, so that a scrolling line does not shimmer
+        return rows.array[first - first % stride : end : stride]  # the same rows as the window scrolls
 
 
 class Chart(NamedTuple):
     title: str
-    unit: Callable[[Scene, str], str]
+    unit: Callable[[Trace, str], str]
     subjects: Callable[[Scene, Trace], list[str]]
     lines: Callable[[Trace, str, Window], list[Line]]
 
@@ -81,8 +86,38 @@ def _driven_first(scene: Scene, _: Trace) -> list[str]:
     return [joint.name for joint in sorted(scene.joints, key=lambda joint: not joint.drive) if joint.kind != "fixed"]
 
 
-def _joint_unit(turning: str, sliding: str) -> Callable[[Scene, str], str]:
-    return lambda scene, name: sliding if any(j.name == name and j.kind == "slider" for j in scene.joints) else turning
+def _line(name: str, quantity: Quantity, trace: Trace, window: Window) -> Line:
+    rows = window.of(trace.states)
+    return Line(name, rows["time"].copy(), over_time(quantity, trace, rows, window.since))
+
+
+def _plain(observable: Observable) -> Quantity:
+    return Quantity(observable.name, (Term(observable),))
+
+
+def _resolved(trace: Trace, text: str) -> Quantity | None:
+    try:
+        return resolve(text, trace.projects[-1][1], Place.MEASURE, trace.recorded)
+    except InputError:
+        return None
+
+
+def _quantity_lines(trace: Trace, subject: str, window: Window) -> list[Line]:
+    quantity = _resolved(trace, subject)
+    return [_line(subject, quantity, trace, window)] if quantity else []
+
+
+def _quantity_unit(trace: Trace, subject: str) -> str:
+    quantity = _resolved(trace, subject)
+    return quantity.unit if quantity else ""
+
+
+def _some_quantities(scene: Scene, trace: Trace) -> list[str]:
+    return [*(f"{name}.speed" for name in _moving(scene, trace)[:1]), "energy"]
+
+
+def _joint_unit(field: str) -> Callable[[Trace, str], str]:
+    return lambda trace, name: _quantity_unit(trace, f"joints.{name}.{field}")
 
 
 def _joint_lines(trace: Trace, subject: str, window: Window, field: str) -> list[Line]:
@@ -91,10 +126,8 @@ def _joint_lines(trace: Trace, subject: str, window: Window, field: str) -> list
     rows, column = window.of(trace.states), trace.joints.index(subject)
     limit = rows["max_force"][:, column].astype(float)
     limited = field == "force" and np.isfinite(limit).any()
-    values = rows[field][:, column].astype(float)
-    return [
-        Line(subject, rows["time"].copy(), values, np.where(limit < math.inf, limit, math.nan) if limited else None)
-    ]
+    line = _line(subject, _plain(Observable("joint", field, subject)), trace, window)
+    return [line._replace(limit=np.where(limit < math.inf, limit, math.nan)) if limited else line]
 
 
 def _moving(scene: Scene, _: Trace) -> list[str]:
@@ -102,12 +135,10 @@ def _moving(scene: Scene, _: Trace) -> list[str]:
 
 
 def _body_lines(trace: Trace, subject: str, window: Window, field: str) -> list[Line]:
-    names = [trace.bodies[row] for row in trace.moving]
-    if subject not in names:
+    if subject not in trace.bodies or trace.fixed[trace.bodies.index(subject)]:
         return []
-    rows = window.of(trace.states)
-    times, vectors = rows["time"].copy(), rows[field][:, names.index(subject)]
-    return [Line(f"{subject}.{axis}", times, vectors[:, index].astype(float)) for index, axis in enumerate("xyz")]
+    components = (_plain(Observable("body", name, subject)) for name in VECTORS[field][0])
+    return [_line(f"{subject}.{axis}", each, trace, window) for axis, each in zip("xyz", components, strict=True)]
 
 
 def _energy_lines(trace: Trace, _: str, window: Window) -> list[Line]:
@@ -131,8 +162,8 @@ def _field(lines: Callable[..., list[Line]], field: str) -> Callable[[Trace, str
     return lambda trace, subject, window: lines(trace, subject, window, field)
 
 
-def _always(unit: str) -> Callable[[Scene, str], str]:
-    return lambda scene, subject: unit
+def _always(unit: str) -> Callable[[Trace, str], str]:
+    return lambda trace, subject: unit
 
 
 CHARTS = {
@@ -143,12 +174,12 @@ CHARTS = {
         Chart("Footfall", _always(""), _pairs, _field(_contact_lines, "held")),  # 1 holds, 0 touches
         Chart(
             "Joint effort",
-            _joint_unit("N·m", "N"),
+            _joint_unit("force"),
             lambda scene, _: [joint.name for joint in scene.joints if joint.drive],
             _field(_joint_lines, "force"),
         ),
-        Chart("Joint position", _joint_unit("rad", "m"), _driven_first, _field(_joint_lines, "value")),
-        Chart("Joint speed", _joint_unit("rad/s", "m/s"), _driven_first, _field(_joint_lines, "speed")),
+        Chart("Joint position", _joint_unit("value"), _driven_first, _field(_joint_lines, "value")),
+        Chart("Joint speed", _joint_unit("speed"), _driven_first, _field(_joint_lines, "speed")),
         Chart("Position", _always("m"), _moving, _field(_body_lines, "position")),
         Chart("Velocity", _always("m/s"), _moving, _field(_body_lines, "velocity")),
         Chart("Angular velocity", _always("rad/s"), _moving, _field(_body_lines, "spin")),
@@ -156,5 +187,6 @@ CHARTS = {
         Chart(
             "Recorded", _always(""), lambda _, trace: [ALL, *trace.recorded] if trace.recorded else [], _recorded_lines
         ),
+        Chart(QUANTITY, _quantity_unit, _some_quantities, _quantity_lines),
     )
 }

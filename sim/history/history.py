@@ -5,18 +5,17 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..api.edits import Edit, Record, Tug
+from ..api.edits import Edit, Record, SetProject, Tug
 from ..api.simulation import Simulation
 from ..base.errors import SimulationError
 from ..project.project import Project
-from .edit_log import fits_in_journal
 from .run import Flag, Run, Segment
 
 MEMORY = 256_000_000  # bytes, for the run and the earlier one together
 _KEYFRAME_WORK = 0.015  # s of computing between keyframes, which is then what a jump costs
-_KEYFRAME_RATE = 15e6  # bytes of them for each such second at most, so that a crowd is not copied in every frame
+_KEYFRAME_RATE = 15e6  # bytes of keyframes per second of computing at most, so that a large scene has fewer
 _KEYFRAME_SPAN = 2.0  # simulated s between them at most
-_KEYFRAME_EDITS = 50_000  # and edits, which bounds the memory also where something else does the stepping
+_KEYFRAME_EDITS = 50_000  # edits between them at most, which bounds the memory even if a script does the stepping
 
 
 class History:
@@ -26,16 +25,16 @@ class History:
         self.sim, self.memory = sim, memory
         self.run = run or Run(sim)
         self.earlier: History | None = None  # the run that this one is compared with, on a simulation of its own
-        self.branches = 0  # how often a future has been left behind
+        self.branches = 0  # how often an edit in the past has cut off the rest of a run
         self.sample_every = 5  # steps
         self._at: int | None = None if run else sim.steps  # where the simulation is in the run; None if nowhere
         self._arrival = sim.time, sim.events.total  # as the last seek left them
-        self._restarts, self._work, self._stuck = sim.restarts, 0.0, False
+        self._restarts, self._work, self._stuck = sim.live_scene.restarts, 0.0, False
         self._latest: tuple[object, object, Project] = None, None, sim.project
-        sim.live_scene.listeners.append(self._hear)
+        sim.live_scene.listeners.append(self._log_edit)
 
     def close(self) -> None:
-        self.sim.live_scene.listeners.remove(self._hear)
+        self.sim.live_scene.listeners.remove(self._log_edit)
 
     @property
     def project(self) -> Project:
@@ -88,35 +87,35 @@ class History:
         sim = self.sim
         if self._at is None:
             return
-        if sim.restarts != self._restarts:
-            self.run, self._at, self._restarts = Run(sim), sim.steps, sim.restarts
+        if sim.live_scene.restarts != self._restarts:
+            self.run, self._at, self._restarts = Run(sim), sim.steps, sim.live_scene.restarts
             if self.earlier and self.earlier.run.trace.bodies != self.run.trace.bodies:
                 self.earlier = None
         elif sim.steps != self._at:
-            strayed = self.in_past
-            if strayed:
+            left_the_run = self.in_past
+            if left_the_run:
                 self._branch()
             self._at, self.run.end, self.run.end_time = sim.steps, sim.steps, sim.time
             self.run.trace.note_events(sim)
-            if strayed:
+            if left_the_run:
                 self._keyframe(essential=True)
 
-    def _hear(self, edit: Edit) -> None:
-        sim, automatic = self.sim, self.sim.live_scene.controllers.running
+    def _log_edit(self, edit: Edit) -> None:
+        sim, by_controller = self.sim, self.sim.live_scene.controllers.running
         self.sync()
         if branched := self.in_past:
             self._branch()
         run = self.run
-        tick = max(2 * sim.steps + automatic, run.last_tick)
-        if fits_in_journal(edit):
-            run.segments[-1].journal.append(tick, edit)
-            if len(run.segments[-1].journal.ticks) > _KEYFRAME_EDITS:
+        tick = max(2 * sim.steps + by_controller, run.last_tick)
+        if not isinstance(edit, SetProject):
+            run.segments[-1].edits.append(tick, edit)
+            if len(run.segments[-1].edits.ticks) > _KEYFRAME_EDITS:
                 self._keyframe()
         else:
             self._keyframe(tick, essential=True)
         if isinstance(edit, Record):
             run.trace.record(edit.name, sim.time, edit.value)
-        elif not automatic:
+        elif not by_controller:
             run.trace.note_events(sim)
             flag = Flag(sim.steps, sim.time, "pull" if isinstance(edit, Tug) else "edit")
             if not run.flags or run.flags[-1] != flag:
@@ -132,7 +131,7 @@ class History:
     def _seal(self) -> None:
         """A keyframe at the very end makes coming back instant, and keeps the controllers' variables."""
         last = self.run.segments[-1]
-        if not self.in_past and (last.steps < self.run.end or last.journal.ticks):
+        if not self.in_past and (last.steps < self.run.end or last.edits.ticks):
             self._keyframe()
 
     # Replaying
@@ -148,9 +147,9 @@ class History:
         segment = run.segments[-1 if steps == run.end else run.index_at(2 * steps)]
         try:
             if self._at is None or not segment.tick <= 2 * self._at <= 2 * steps:
-                onward, restarts = self._at is not None and self._at <= steps, sim.restarts
+                onward, restarts = self._at is not None and self._at <= steps, sim.live_scene.restarts
                 sim.restore(segment.snapshot)
-                if onward:  # to whoever watches, this is time passing
+                if onward:  # going forward is not a jump in time, so trails and cameras carry on
                     sim.live_scene.restarts = restarts
                 self._replay(segment, -1, sim.steps)
             batch = 1
@@ -165,16 +164,16 @@ class History:
 
     def _arrive(self) -> None:
         sim = self.sim
-        self._at, self._restarts, self._arrival = sim.steps, sim.restarts, (sim.time, sim.events.total)
+        self._at, self._restarts, self._arrival = sim.steps, sim.live_scene.restarts, (sim.time, sim.events.total)
 
     def _replay(self, segment: Segment, after: int, steps: int) -> None:
         sim = self.sim
-        for tick, edit in segment.journal.between(after, 2 * steps):
+        for tick, edit in segment.edits.between(after, 2 * steps):
             if tick // 2 > sim.steps:
-                sim.live_scene.engine.step(tick // 2 - sim.steps)
-            sim.live_scene.perform(edit)
+                sim.live_scene.step(tick // 2 - sim.steps)
+            sim.live_scene.make(edit, by_controller=bool(tick % 2))
         if steps > sim.steps:
-            sim.live_scene.engine.step(steps - sim.steps)
+            sim.live_scene.step(steps - sim.steps)
 
     @contextmanager
     def at_end(self) -> Iterator[None]:
@@ -203,20 +202,18 @@ class History:
         sim.live_scene.listeners = []
         try:
             sim.restore(segment.snapshot)
-            for tick, edit in segment.journal.between(-1, 2 * steps):
+            for tick, edit in segment.edits.between(-1, 2 * steps):
                 if tick % 2 == 0:
                     sim.step(max(0, tick // 2 - sim.steps))
-                    sim.live_scene.perform(edit)
+                    sim.live_scene.make(edit)
             sim.step(max(0, steps - sim.steps))
-            same = (
-                sim.steps == steps and sim.live_scene.engine.capture().bodies.tobytes() == here._state.bodies.tobytes()
-            )
+            same = here.same_motion(sim.snapshot())
         except SimulationError:
             pass
         finally:
             if not same:
                 sim.restore(here)
-            sim.live_scene.listeners, self._restarts = listeners, sim.restarts
+            sim.live_scene.listeners, self._restarts = listeners, sim.live_scene.restarts
 
     # Comparing
 
@@ -227,12 +224,12 @@ class History:
         self.branches += 1
 
     def _drop_tug(self) -> None:
-        """The hand that would have let go is in the future that was left behind."""
+        """Ends a mouse pull that is under way, since the edit that ended it was in the part that was cut off."""
         if self.sim.view.tug.stiffness > 0:
             self.sim.live_scene.apply(Tug())
 
     def cut(self) -> None:
-        """Leaves the rest of the run behind, with no other change."""
+        """Makes the present moment the end of the run, with no other change."""
         if self.in_past:
             self._branch()
         self._drop_tug()

@@ -2,49 +2,45 @@
 
 import copy
 import math
-import sys
 from bisect import bisect_right
 from collections import deque
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-import numpy as np
-
+from ..api.edit_log import EditLog
+from ..api.simulation import Simulation
+from ..api.snapshot import Snapshot
 from ..project.project import Project
-from .edit_log import Journal
 from .trace import Trace
 
-if TYPE_CHECKING:
-    from ..api.simulation import Simulation, Snapshot
-
 SPAN = 600.0  # simulated seconds that are kept
-_TRACE_SHARE = 0.25
-_FEWEST = 32  # keyframes; rather than thin them further, the start is given up
+_TRACE_SHARE = 0.25  # of the memory, for the samples that are plotted
+_FEWEST = 32  # optional keyframes. Below this many, the oldest part of the run is dropped instead
 _EVENT_BYTES = 400  # each, in the chunks that snapshots keep alive
 
 
 @dataclass(frozen=True, eq=False)
 class Segment:
-    """A keyframe, and the edits from there to the next one. Only the last segment's journal grows."""
+    """A keyframe, and the edits from there to the next one. Only the last segment's log grows."""
 
-    tick: int  # as in a Journal
-    snapshot: "Snapshot"
-    essential: bool  # replay would not arrive here by itself
-    journal: Journal
+    tick: int  # as in an EditLog
+    snapshot: Snapshot
+    essential: bool  # it cannot be dropped, since replaying the segment before it would not give its state
+    edits: EditLog
     weight: int  # bytes that the snapshot takes
     events: int  # how many there had been
 
     @property
     def steps(self) -> int:
-        return self.snapshot._state.clock[0]
+        return self.snapshot.steps
 
     @property
     def project(self) -> Project:
-        return self.snapshot._project
+        return self.snapshot.project
 
 
 class Flag(NamedTuple):
-    """Where the user interfered."""
+    """A mark on the timeline, where the user made an edit or pulled a body."""
 
     steps: int
     time: float
@@ -52,7 +48,7 @@ class Flag(NamedTuple):
 
 
 class Run:
-    def __init__(self, sim: "Simulation") -> None:
+    def __init__(self, sim: Simulation) -> None:
         self.segments: list[Segment] = []
         self.trace = Trace(sim)
         self.flags: deque[Flag] = deque(maxlen=2000)
@@ -71,7 +67,7 @@ class Run:
     @property
     def last_tick(self) -> int:
         last = self.segments[-1]
-        return last.journal.ticks[-1] if last.journal.ticks else last.tick
+        return last.edits.ticks[-1] if last.edits.ticks else last.tick
 
     @property
     def nbytes(self) -> int:
@@ -79,8 +75,8 @@ class Run:
 
     def _replay_bytes(self) -> int:
         events = self.segments[-1].events - self.segments[0].events
-        recorded = 16 * sum(len(segment.journal.ticks) for segment in self.segments) if self.trace.recorded else 0
-        return sum(s.weight + s.journal.nbytes for s in self.segments) + _EVENT_BYTES * events + recorded
+        recorded = 16 * sum(len(segment.edits.ticks) for segment in self.segments) if self.trace.recorded else 0
+        return sum(s.weight + s.edits.nbytes for s in self.segments) + _EVENT_BYTES * events + recorded
 
     def index_at(self, tick: int) -> int:
         return max(0, bisect_right(self.segments, tick, key=lambda segment: segment.tick) - 1)
@@ -94,19 +90,19 @@ class Run:
         segment = self.segments[self.index_at(2 * steps)]
         return segment.snapshot.time + (steps - segment.steps) * segment.project.scene.world.step
 
-    def add_keyframe(self, sim: "Simulation", tick: int, essential: bool = False) -> None:
+    def add_keyframe(self, sim: Simulation, tick: int, essential: bool = False) -> None:
         if self.segments and self.segments[-1].tick >= tick:
             replaced = self.segments.pop()
-            tick, essential = replaced.tick, essential or replaced.essential or bool(replaced.journal.ticks)
+            tick, essential = replaced.tick, essential or replaced.essential or bool(replaced.edits.ticks)
         snapshot = sim.snapshot()
-        weight = _weight(snapshot, self.segments[-1].project if self.segments else None)
-        self.segments.append(Segment(tick, snapshot, essential, Journal(), weight, sim.events.total))
+        weight = snapshot.added_bytes(self.segments[-1].project if self.segments else None)
+        self.segments.append(Segment(tick, snapshot, essential, EditLog(), weight, sim.events.total))
 
     def until(self, steps: int, time: float, next_event: int) -> "Run":
         """A copy that ends there. It shares the keyframes."""
         cut = copy.copy(self)
         *whole, last = self.segments[: self.index_at(2 * steps) + 1]
-        cut.segments = [*whole, replace(last, journal=last.journal.until(2 * steps))]
+        cut.segments = [*whole, replace(last, edits=last.edits.until(2 * steps))]
         cut.trace, cut.end, cut.end_time = self.trace.until(time, next_event), steps, time
         cut.flags = deque((flag for flag in self.flags if flag.steps <= steps), self.flags.maxlen)
         return cut
@@ -124,7 +120,7 @@ class Run:
                 del self.segments[: len(self.segments) // 32 + 1]
 
     def _merge(self, spare: list[int]) -> None:
-        """Drops some of these keyframes: those that leave the shortest gaps for their age."""
+        """Drops an eighth of these keyframes: those whose neighbours are nearest, with older ones preferred."""
         segments, gone = self.segments, set()
 
         def loss(index: int) -> float:
@@ -137,28 +133,4 @@ class Run:
                 gone.add(index)
         for index in sorted(gone, reverse=True):
             before = segments[index - 1]
-            segments[index - 1] = replace(before, journal=before.journal.followed_by(segments.pop(index).journal))
-
-
-def _weight(snapshot: "Snapshot", before: Project | None) -> int:
-    """An upper estimate of the bytes that a snapshot adds to those before it."""
-    project = snapshot._project
-    weight = snapshot._state.nbytes + 2500 + sum(map(sys.getsizeof, snapshot._events))
-    weight += sum(sys.getsizeof(chunks) + 120 * len(recent) for _, chunks, recent in snapshot._series)
-    weight += sum(_size(variables) for _, variables in snapshot._controllers)
-    if project is not before:
-        weight += 8000 + 1000 * (len(project.rules.types) + len(project.rules.rules))
-        if before is None or project.scene is not before.scene:
-            weight += 2000 * (len(project.scene.bodies) + len(project.scene.joints))
-    return weight
-
-
-def _size(value: Any) -> int:
-    """Of a controller's variables, which are plain data without cycles."""
-    if isinstance(value, np.ndarray):
-        return 128 + value.nbytes
-    if isinstance(value, dict):
-        return sys.getsizeof(value) + sum(map(_size, value.values()))
-    if isinstance(value, list | tuple | set | frozenset | deque):
-        return sys.getsizeof(value) + sum(map(_size, value))
-    return sys.getsizeof(value) + (_size(vars(value)) if hasattr(value, "__dict__") else 0)
+            segments[index - 1] = replace(before, edits=before.edits.followed_by(segments.pop(index).edits))

@@ -3,26 +3,27 @@
 import copy
 import math
 from bisect import bisect_right
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from ..api.contact import listed_among
+from ..api.samples import contact_forces
+from ..api.simulation import Simulation
 from ..dynamics.pairs import ANGLE, Question
 from ..engine.energy import energies
 from ..engine.engine import Engine
 from ..native import Table
 from ..native.unit import entry_type
 
-if TYPE_CHECKING:
-    from ..api.simulation import Simulation
-
 CONTACT = [("time", "f8"), ("a", "i4"), ("b", "i4"), ("held", "?"), ("angle", "f4"), ("limit", "f4"), ("force", "f4")]
 EVENT = [("time", "f8"), ("a", "i4"), ("b", "i4"), ("attach", "?"), ("angle", "f4")]
 RECORDED = [("time", "f8"), ("value", "f8")]
-BODY_FIELDS, JOINT_FIELDS = ("position", "velocity", "spin"), ("value", "speed", "force")
+BODY_FIELDS = {"position": 3, "quaternion": 4, "velocity": 3, "spin": 3}  # with their lengths
+JOINT_FIELDS = ("value", "speed", "force")
 ANGLES = 32  # contacts whose model is asked for its angle in each sample
-_BATCH = 500_000  # bytes of raw samples that are digested together
+_BATCH = 500_000  # bytes of raw samples that are turned into rows together
 
 
 class Rows:
@@ -83,18 +84,20 @@ def _measured_angles(engine: Engine, pairs: NDArray[Any], asked: NDArray[np.intp
 
 
 class Trace:
-    def __init__(self, sim: "Simulation") -> None:
+    def __init__(self, sim: Simulation) -> None:
         scene = sim.project.scene
         self.bodies, self.joints = [body.name for body in scene.bodies], [joint.name for joint in scene.joints]
         self.moving = np.flatnonzero([not body.fixed for body in scene.bodies])
         self.fixed = [body.fixed for body in scene.bodies]
         columns: list[Any] = [("time", "f8"), ("kinetic", "f8"), ("potential", "f8")]
-        columns += [(name, "f4", (len(self.moving), 3)) for name in BODY_FIELDS]
+        columns += [("missed_steps", "f4"), ("body_force", "f4", (len(scene.bodies), 3))]
+        columns += [(name, "f4", (len(self.moving), length)) for name, length in BODY_FIELDS.items()]
         columns += [(name, "f4", (len(self.joints),)) for name in (*JOINT_FIELDS, "max_force")]
         self.states, self.contacts, self.events = Rows(columns), Rows(CONTACT), Rows(EVENT)
         self.recorded: dict[str, Rows] = {}
+        self.projects = [(sim.time, sim.project)]  # each with the time of its first sample
         self.pairs: dict[tuple[int, int], None] = {}  # those that have touched, in that order; the lower body first
-        self._raw: list[tuple[float, bytearray, bytearray, bytearray]] = []
+        self._raw: list[tuple[float, int, bytearray, bytearray, bytearray]] = []
         self._raw_bytes, self._source = 0, None
         self._next_event = sim.events.total
 
@@ -105,20 +108,22 @@ class Trace:
     def nbytes(self) -> int:
         return sum(rows.nbytes for rows in self._tables()) + 150 * len(self.pairs)
 
-    def sample(self, sim: "Simulation", time: float) -> None:
+    def sample(self, sim: Simulation, time: float) -> None:
         """Only copies bytes. `digest` turns them into rows, many samples at a time."""
         engine, world = sim.live_scene.engine, sim.live_scene.engine.world
         if not self._source or self._source[0] is not engine or self._source[1] is not engine.rules:
             self.digest()
             self._source = engine, engine.rules
+        if sim.project is not self.projects[-1][1]:
+            self.projects.append((time, sim.project))
         tables = world.states.array, world.joint_states.array, world.pairs.array[: world.pair_count]
         states, joints, pairs = (bytearray(table.view(np.uint8).data) for table in tables)
-        self._raw.append((time, states, joints, pairs))
+        self._raw.append((time, sim.missed_steps, states, joints, pairs))
         self._raw_bytes += len(states) + len(joints) + len(pairs)
         if self._raw_bytes > _BATCH:
             self.digest()
 
-    def note_events(self, sim: "Simulation") -> None:
+    def note_events(self, sim: Simulation) -> None:
         if sim.events.total > self._next_event:
             place = sim.live_scene.body_names.index
             events = sim.events.since(self._next_event)
@@ -132,10 +137,10 @@ class Trace:
         self.recorded[name].grow(1)[0] = time, value
 
     def digest(self) -> None:
-        """Call it before reading the tables."""
+        """Turns the raw samples into rows. Call it before reading the tables."""
         if not (self._raw and self._source):
             return
-        (engine, rules), (times, *parts) = self._source, zip(*self._raw, strict=True)
+        (engine, rules), (times, missed, *parts) = self._source, zip(*self._raw, strict=True)
         self._raw, self._raw_bytes, world = [], 0, engine.world
         states, joints, pairs = (
             np.frombuffer(part[0] if len(part) == 1 else bytearray().join(part), table.array.dtype)
@@ -144,22 +149,21 @@ class Trace:
         states, joints = states.reshape(len(times), -1), joints.reshape(len(times), len(self.joints))
         rows = self.states.grow(len(times))
         with np.errstate(over="ignore", invalid="ignore"):  # a run that is blowing up is plotted as infinite
-            rows["time"], rows["max_force"] = times, world.joints.array["max_force"]
+            rows["time"], rows["missed_steps"], rows["max_force"] = times, missed, world.joints.array["max_force"]
             rows["kinetic"], rows["potential"] = energies(world, states, joints)
             for name in BODY_FIELDS:
                 rows[name] = states[name][:, self.moving]
             for name in JOINT_FIELDS:
                 rows[name] = joints[name]
             limits = np.array([kind.values.get(kind.model.limit or "", math.nan) for kind in rules.types])
-            pair_times = np.repeat(times, [len(part) // pairs.itemsize for part in parts[2]])
-            self._add_contacts(engine, pair_times, pairs, limits[pairs["rule"] >> 1])
+            places = np.repeat(np.arange(len(times)), [len(part) // pairs.itemsize for part in parts[2]])
+            listed = listed_among(pairs)
+            rows["body_force"] = contact_forces(pairs, listed, places[listed], states.shape)[:, :-1]
+            self._add_contacts(engine, np.array(times)[places], pairs, limits[pairs["rule"] >> 1])
 
     def _add_contacts(self, engine: Engine, times: NDArray[Any], pairs: NDArray[Any], limits: NDArray[Any]) -> None:
-        contacts = pairs["contact"]
+        contacts, listed = pairs["contact"], listed_among(pairs)
         held, forces = contacts["held"], np.linalg.norm(contacts["world_force"], axis=1)
-        listed = np.flatnonzero(
-            held | (contacts["touching"] | (forces > 0)) & (pairs["end_point"] > pairs["first_point"])
-        )
         angles, asked = np.full(len(pairs), math.nan), listed[held[listed] | np.isfinite(limits[listed])]
         rank = np.arange(len(asked)) - np.searchsorted(times[asked], times[asked])
         angles[asked[rank < ANGLES]] = _measured_angles(engine, pairs, asked[rank < ANGLES])
@@ -176,12 +180,14 @@ class Trace:
         cut.states, cut.contacts, cut.events = map(copy.copy, self._tables()[:3])
         cut.recorded = {name: copy.copy(rows) for name, rows in self.recorded.items()}
         cut.pairs, cut._raw, cut._source, cut._next_event = dict(self.pairs), [], None, next_event
+        cut.projects = self.projects[: max(1, bisect_right(self.projects, time, key=lambda each: each[0]))]
         for rows in cut._tables():
             rows.keep(rows.between(-math.inf, time))
         return cut
 
     def trim(self, start: float, limit: int) -> None:
         """Forgets what came before `start`, and thins the older samples until the rest take at most `limit` bytes."""
+        del self.projects[: max(0, bisect_right(self.projects, start, key=lambda each: each[0]) - 1)]
         for rows in self._tables():
             if 8 * rows.place(start - 1e-9) > len(rows.array):
                 rows.keep(rows.between(start - 1e-9, math.inf))

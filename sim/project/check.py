@@ -89,6 +89,7 @@ def check_file(
     if read_message and scene_file.built.complete:
         errors += scene_file.problems(_bad_messages(scene_file.built.scene, read_message))
     project = Project(scene_file, rules_file)
+    errors += project.restart_errors()
     if sets and not errors:
         project, errors = _edited(project, sets, Project.with_values)
     return Report(errors, project.warnings) if errors else check_project(project)

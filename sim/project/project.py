@@ -13,7 +13,6 @@ from ..base.atomic_write import FileChangedError, Write, free_path, write_files
 from ..base.errors import InputError, Problem, raise_any
 from ..base.names import Names, check_name
 from ..base.text import Text, read_bytes
-from ..expressions.condition import Condition
 from ..models.builtin import BUILT_IN
 from ..models.plugins import plugin_sources, reloaded_models
 from ..pcm.file import RulesFile
@@ -27,6 +26,7 @@ from ..scene.importers.urdf.bare import is_urdf
 from ..scene.schema.paths import find_slot, split_path
 from ..scene.schema.tables import SCENE
 from .loading import PathLike, Texts, load_files, scene_names
+from .quantities import Place, check_arithmetic, resolve
 from .tunables import Tunable, contact_tunables, scene_tunables
 
 __all__ = ["FileChangedError", "Project", "Texts", "Tunable", "open_project"]
@@ -46,8 +46,9 @@ def open_project(
     The InputError for a bad file lists every problem in both.
     """
     scene_file, rules_file, errors = load_files(scene, pcm, models, texts)
-    raise_any(errors)
-    return Project(scene_file, rules_file, pcm is not None)
+    project = Project(scene_file, rules_file, pcm is not None)
+    raise_any(errors + project.restart_errors())
+    return project
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,8 +86,22 @@ class Project:
         return dict(self._scene.built.params)
 
     @property
-    def restart_when(self) -> Condition | None:
+    def restart_when(self) -> str | None:
         return self._scene.built.restart_when
+
+    def restart_errors(self) -> tuple[Problem, ...]:
+        """The names in `restart_when` may come from either file, so they are looked up once both have been read."""
+        if self.restart_when is not None and not (self._scene.built.errors or self._pcm.resolved.errors):
+            try:
+                check_arithmetic(resolve(self.restart_when, self, Place.FILE, condition=True))
+            except InputError as error:
+                return self._scene.problems([(("restart_when",), error.cause)])
+        return ()
+
+    def _restart_checked(self) -> "Project":
+        """After an edit that may have taken a name away. The fault is the edit's, so it has no file or line."""
+        raise_any([Problem(error.cause) for error in self.restart_errors()])
+        return self
 
     @cached_property
     def warnings(self) -> tuple[Problem, ...]:
@@ -183,13 +198,15 @@ class Project:
     def _with_scene(self, file: SceneFile) -> "Project":
         new, old = file.built, self._scene.built
         if (new.body_names, new.surface_names) == (old.body_names, old.surface_names):
-            return Project(file, self._pcm, self._pcm_given)
-        return replace(self, _scene=file, _pcm=self._pcm.for_scene(scene_names(file)))
+            project = Project(file, self._pcm, self._pcm_given)
+            same = new.restart_when == old.restart_when and new.params.keys() == old.params.keys()
+            return project if same and len(new.scene.joints) == len(old.scene.joints) else project._restart_checked()
+        return replace(self, _scene=file, _pcm=self._pcm.for_scene(scene_names(file)))._restart_checked()
 
     def _with_rules(self, file: RulesFile) -> "Project":
         """A scene without a `.pcm` file gets one beside it, which exists from the next save on."""
         if self.pcm_file:
-            return replace(self, _pcm=file)
+            return replace(self, _pcm=file)._restart_checked()
         path = free_path(self.scene_file.with_suffix(".pcm"))
         text = Text(path, file.text.content.replace("\n", self._scene.source.newline))
         scene = self._scene.with_data({**self._scene.data, "pcm": path.name})

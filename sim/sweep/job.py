@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..api.simulation import Simulation
+from ..api.step_recorder import RECORDER
 from ..base.errors import InputError, SimulationError
-from ..history.step_recorder import RECORDER
 from ..native.loader import Progress, prepare
+from ..project.quantities import Quantity, resolve
 from .bundle import Bundle, Unpacked, pack
 from .grid import Axis, Point, check_axes
-from .measures import Measure, Value, measure_run, needs_tape, parse_measure
+from .measures import Value, check_series, measure_run, needs_recorder
 
 _LONGEST_REASON = 500  # characters
 
@@ -26,7 +27,7 @@ class Row(NamedTuple):
 class Job:
     bundle: Bundle
     axes: tuple[Axis, ...]
-    measures: tuple[Measure, ...]
+    measures: tuple[Quantity, ...]
     seconds: float
 
     @property
@@ -42,16 +43,15 @@ class Job:
 def plan(sim: Simulation, axes: Sequence[Axis], measures: Sequence[str], seconds: float) -> Job:
     """Each run starts from the beginning of `sim`, with its edits."""
     check_axes(axes, sim.project)
-    parsed = tuple(parse_measure(name, sim.project.scene) for name in dict.fromkeys(measures))
-    if any(measure.source == "series" for measure in parsed) and not sim.live_scene.controllers.entries:
-        raise InputError("only a controller can record a series to measure, and this scene has none")
+    parsed = tuple(resolve(name, sim.project) for name in dict.fromkeys(measures))
+    check_series(sim, parsed)
     return Job(pack(sim), tuple(axes), parsed, seconds)
 
 
 def compile_kernels(job: Job, sim: Simulation, progress: Progress | None = None) -> None:
     """Fills the cache on disk, so that the workers do not each compile the same code."""
     sim.prepare(progress)
-    if needs_tape(job.measures):
+    if needs_recorder(job.measures):
         prepare([RECORDER], progress)
 
 

@@ -19,7 +19,11 @@ from pcmlab.sim.models.builtin import BUILT_IN
 from pcmlab.sim.models.model import DECISIONS
 from pcmlab.sim.scene.schema import tables
 
-INTERNAL = {"Simulation": {"project", "view", "restarts"}, "Body": {"turned"}}  # members that only the window uses
+# Members that only the window and the commands use.
+INTERNAL = {
+    "Simulation": {"project", "view", "restarts", "live_scene", "quantity_reader"},
+    "Body": {"turned"},
+}
 
 
 def test_the_promise_names_exactly_what_the_public_modules_export():

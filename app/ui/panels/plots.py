@@ -8,7 +8,7 @@ from imgui_bundle import ImVec4, imgui, implot
 
 from ....sim.base.atomic_write import free_path
 from ....sim.base.errors import InputError
-from ....sim.history.charts import ALL, CHARTS, Line, Window
+from ....sim.history.charts import ALL, CHARTS, QUANTITY, Line, Window
 from ...documents.dialogs import Dialogs
 from ...documents.document import Document
 from ...lab.plots import Plot, Plots
@@ -17,7 +17,7 @@ from ...view.notices import Notices
 from ...view.scene_bounds import round_number
 from ...view.theme import Theme, faded
 from ..style import packed
-from ..widgets import choice, literal, text, tooltip
+from ..widgets import choice, entry, literal, text, tooltip
 
 _MOST = 4  # plots
 _POINTS = 1200  # of a line
@@ -35,7 +35,7 @@ def draw(
     for index, plot in enumerate([*plots.shown]):
         imgui.push_id(index)
         imgui.begin_group()
-        _choices(plots, plot, width, index)
+        _choices(plots, plot, width, index, notices)
         draw_plot(timeline, plots, theme, plot, width, window)
         imgui.end_group()
         imgui.pop_id()
@@ -69,7 +69,7 @@ def _choose_export(plots: Plots, document: Document, dialogs: Dialogs, notices: 
     dialogs.ask_file_to_write("Export", suggestion, chosen)
 
 
-def _choices(plots: Plots, plot: Plot, width: float, index: int) -> None:
+def _choices(plots: Plots, plot: Plot, width: float, index: int, notices: Notices) -> None:
     size = imgui.get_font_size()
     imgui.set_next_item_width(min(9.5 * size, 0.45 * width))
     if title := choice(f"chart {index}", plot.chart, lambda: [*CHARTS]):
@@ -77,13 +77,25 @@ def _choices(plots: Plots, plot: Plot, width: float, index: int) -> None:
     imgui.same_line()
     imgui.set_next_item_width(min(11 * size, 0.55 * width - 3 * size))
     subjects = lambda: [name or "(all)" for name in plots.subjects(plot)]  # noqa: E731
-    if subject := choice(f"subject {index}", plots.subject_of(plot) or "(all)", subjects):
+    if plot.chart == QUANTITY:
+        _quantity_entry(plots, plot, index, notices)
+    elif subject := choice(f"subject {index}", plots.subject_of(plot) or "(all)", subjects):
         plot.subject = ALL if subject == "(all)" else subject
     if len(plots.shown) > 1:
         imgui.same_line()
         if imgui.button("×###close plot"):
             del plots.shown[min(index, len(plots.shown) - 1)]
         tooltip("Close this plot")
+
+
+def _quantity_entry(plots: Plots, plot: Plot, index: int, notices: Notices) -> None:
+    typed = entry(f"quantity {index}", plots.subject_of(plot))
+    tooltip("Any quantity, such as Leg.z.max or energy / Leg.mass")
+    if typed:
+        try:
+            plot.subject = plots.sim.quantity_reader.resolve(typed).name
+        except InputError as error:
+            notices.say(str(error), "error")
 
 
 def draw_plot(

@@ -8,9 +8,10 @@ from imgui_bundle import ImVec2, ImVec4, imgui, implot
 from ....sim import Simulation
 from ....sim.base.errors import InputError
 from ....sim.expressions.parser import evaluate
+from ....sim.expressions.quantity import ENDINGS
+from ....sim.project.quantities import TOTALS
 from ....sim.spatial.rotations import Array
 from ....sim.sweep.grid import Point
-from ....sim.sweep.measures import OF_THE_RUN, SUMMARIES
 from ...export.sweep_chart import labelled, results
 from ...lab.editor import Editor
 from ...lab.playback import Playback
@@ -129,12 +130,12 @@ def _measure(viewport: Viewport, sweeps: SweepRunner) -> None:
         )
         subjects = {name: [f"{name}.{axis}" for axis in "xyz"] for name in names[:_LISTED]}
         subjects |= {name: [f"series.{name}"] for name in viewport.sim.series}
-        for name in OF_THE_RUN:
+        for name in (name for name in TOTALS if name != "elapsed"):
             if imgui.selectable(name, name == sweeps.measure)[0]:
                 sweeps.measure = name
         for subject, stems in subjects.items():
             if imgui.begin_menu(literal(subject)):
-                for name in (stem + end for stem in stems for end in ("", *(f".{each}" for each in SUMMARIES))):
+                for name in (stem + end for stem in stems for end in ("", *(f".{each}" for each in ENDINGS))):
                     if imgui.menu_item(literal(name), "", name == sweeps.measure)[0]:
                         sweeps.measure = name
                 imgui.end_menu()

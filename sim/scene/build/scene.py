@@ -9,7 +9,7 @@ from typing import Any
 
 from ...base import limits
 from ...base.names import Names
-from ...expressions.condition import Condition, parse_condition
+from ...expressions.quantity import parse_quantity
 from ..description import Body, Scene, Surface, Viewpoint, World
 from ..schema import tables
 from ..schema.keys import Named
@@ -32,7 +32,7 @@ class BuiltScene:
     scene: Scene = _NO_SCENE
     values: dict[str, Any] = field(default_factory=dict)  # the file's tables as read, with defaults
     params: dict[str, float] = field(default_factory=dict)
-    restart_when: Condition | None = None
+    restart_when: str | None = None  # its syntax is right; the Project looks up its names
     families: Mapping[str, list[Body]] = field(default_factory=dict)  # the copies, under the name of their table
     body_names: tuple[str, ...] = ()
     surface_names: tuple[str, ...] = ()
@@ -95,7 +95,7 @@ def _build(builder: Builder, data: dict[str, Any], built: BuiltScene) -> None:
     built.families, built.body_names = assembly.families, assembly.names
     driven, names, text = assembly.driven, assembly.names, values["restart_when"]
     builder.part("sampling", (driven, world), lambda: check_sampling(builder, driven, world.step))
-    built.restart_when = builder.part("restart", (text, names, built.params), lambda: _condition(builder, text, names))
+    built.restart_when = builder.part("restart", (text,), lambda: _condition(builder, text))
     builder.part("node names", (viewpoints, names), lambda: _check_node_names(builder, viewpoints, names))
     file, camera = values["controller"] if data.get("controller") else None, values["camera"]
     scene = Scene(
@@ -138,10 +138,11 @@ def _viewpoints(builder: Builder, raw: Any) -> tuple[dict[str, Values], tuple[Vi
     return values, builder.keep("viewpoints", tuple(Viewpoint(name, **table) for name, table in values.items()))
 
 
-def _condition(builder: Builder, text: str | None, bodies: tuple[str, ...]) -> Condition | None:
-    if text is not None and not builder.broken_params:
+def _condition(builder: Builder, text: str | None) -> str | None:
+    if text is not None:
         with builder.at(("restart_when",)):
-            return parse_condition(text, bodies, builder.params)
+            parse_quantity(text, True)
+            return text
     return None
 
 

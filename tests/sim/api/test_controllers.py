@@ -92,9 +92,9 @@ def test_logged_edits_replay_without_the_controller(sim, file):
     value, calls = sim.joint("Axle").value, sim.series["calls"]
     sim.restore(start)
     for steps, edit in log:
-        sim.live_scene.engine.step(steps - sim.steps)
-        sim.live_scene.perform(edit)
-    sim.live_scene.engine.step(200 - sim.steps)
+        sim.live_scene.step(steps - sim.steps)
+        sim.live_scene.make(edit)
+    sim.live_scene.step(200 - sim.steps)
     assert sim.joint("Axle").value == value
     assert np.array_equal(sim.series["calls"], calls)
 

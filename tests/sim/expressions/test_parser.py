@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from pcmlab.sim import InputError
 from pcmlab.sim.base import limits
 from pcmlab.sim.expressions.bytecode import Op
-from pcmlab.sim.expressions.condition import parse_condition
 from pcmlab.sim.expressions.parser import evaluate, formula, number_text, value_at
 
 
@@ -86,40 +85,3 @@ def test_a_formula_folds_what_does_not_depend_on_time():
 def test_written_numbers_read_back_exactly(value, hundredths):
     assert evaluate(number_text(value)) == evaluate(number_text(value, like="3 deg")) == value
     assert number_text(math.radians(hundredths / 100), like="3°") == f"{hundredths / 100:g}°"
-
-
-PLACES = {"Leg": (1, 2, 0.05), "Dog.FR_toe": (0, 0, 3), "left foot": (-1, 0, 0), "Part.0": (0, 7, 0)}
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("t > 3", False),
-        ("t > 3 or leg.z < 0.1", True),
-        ("t > 1 or t > 5 and Leg.x > 9", True),
-        ("(t > 1 or t > 5) and Leg.x > 9", False),
-        ("not abs(Leg.y - 2) > tiny", True),
-        ('"left foot".x <= -1 and Dog.FR_toe.z ≥ 3 and Part.0.y == 7', True),
-        ("(Leg.x + 1) * 2 > 3.5", True),
-        ("1 / (t - 2) > 0", False),
-    ],
-)
-def test_conditions(text, expected):
-    assert parse_condition(text, PLACES, {"tiny": 1e-3}).holds(2.0, PLACES.__getitem__) is expected
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("Lag.z < 0", "did you mean 'Leg'"),
-        ("Leg.w < 0", r"\.x, \.y or \.z"),
-        ("t + 3", "needs a comparison"),
-        ("t > 1 and 2", "needs a comparison"),
-        ("1 < t < 2", "chains"),
-        ("t / 0 > 1", "division by zero"),
-        ("t > 1,5", "decimal comma"),
-    ],
-)
-def test_bad_conditions(text, cause):
-    with pytest.raises(InputError, match=cause):
-        parse_condition(text, PLACES)

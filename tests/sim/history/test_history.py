@@ -162,7 +162,7 @@ def test_memory_stays_within_its_bound_and_what_is_left_still_replays(arm):
     sim = load(arm)
     sim.add_controller(lambda sim: setattr(sim.joint("Hip"), "target", math.sin(sim.time)), period=0.01)
     sim.step(1)
-    tracemalloc.start()
+    tracemalloc.start(4)
     history, values = History(sim, memory=60_000), {}
     history.sample_every = 50
     for _ in range(30):
@@ -170,7 +170,10 @@ def test_memory_stays_within_its_bound_and_what_is_left_still_replays(arm):
         values[sim.steps] = sim.joint("Hip").value
     history.run.trace.digest()
     history.seek(29_500)
-    used = tracemalloc.take_snapshot().filter_traces([tracemalloc.Filter(True, "*/sim/history/*")])
+    ours = [tracemalloc.Filter(True, "*/sim/history/*"), tracemalloc.Filter(True, "*/sim/api/edit_log.py")]
+    used = tracemalloc.take_snapshot().filter_traces(
+        [*ours, tracemalloc.Filter(False, "*/run_log.py", all_frames=True)]
+    )
     tracemalloc.stop()
     assert sum(stat.size for stat in used.statistics("filename")) < 1.3 * 60_000  # the last batch is not yet thinned
     assert history.nbytes <= 60_000 and 0 < history.run.start < 25_000

@@ -7,8 +7,9 @@ import re
 from contextlib import suppress
 
 from pcmlab.sim import InputError
-from pcmlab.sim.expressions.condition import parse_condition
+from pcmlab.sim.expressions.evaluation import number as work_out
 from pcmlab.sim.expressions.parser import evaluate, formula
+from pcmlab.sim.expressions.quantity import parse_quantity
 from pcmlab.sim.project.check import check_file
 from pcmlab.sim.project.project import open_project
 
@@ -80,7 +81,7 @@ def test_random_expressions_and_conditions_never_crash():
         with suppress(InputError):
             results += (number for _, number in formula(text).code)
         with suppress(InputError):
-            results.append(parse_condition(text, ["Leg"]).holds(1.0, lambda name: (0, 0, 0)))
+            results.append(work_out(parse_quantity(text, True), lambda name: 1.0) == 1)
     assert len(results) > 100 and all(map(math.isfinite, results))
 
 

@@ -11,9 +11,10 @@ from pytest import approx
 from support.building import NO_GRAVITY, ball, hinge, write
 from support.commands import exit_status
 
-from pcmlab.app.lessons.quantities import Expression, Moment
+from pcmlab.app.lessons.quantities import Expression, StepReader
 from pcmlab.sim import load
-from pcmlab.sim.sweep.measures import measure_run, parse_measure
+from pcmlab.sim.project.quantities import resolve
+from pcmlab.sim.sweep.measures import measure_run
 
 T = 0.1
 PLUGIN = """
@@ -128,25 +129,25 @@ RESTART = {
 
 def test_a_sweeps_measures(files):
     sim = opened(files)
-    values = measure_run(sim, [parse_measure(name, sim.project.scene) for name in SWEEP], T)
+    values = measure_run(sim, [resolve(name, sim.project) for name in SWEEP], T)
     assert dict(zip(SWEEP, values, strict=True)) == approx(SWEEP)
 
 
 def test_a_lessons_quantities(files):
     sim = opened(files)
-    now, expressions = Moment(sim), {text: Expression(text, sim.project) for text in LESSON}
-    for expression in expressions.values():
-        expression.begin(now)
-    sim.run(T)
+    expressions = {text: Expression(text, sim.project) for text in LESSON}
+    now = StepReader(sim, expressions.values())
+    with now.counting():
+        sim.run(T)
     now.elapsed = T
-    assert {text: each.value(now) for text, each in expressions.items()} == approx(LESSON, abs=1e-6, nan_ok=True)
+    assert {text: now.value(each) for text, each in expressions.items()} == approx(LESSON, abs=1e-6, nan_ok=True)
 
 
 @pytest.mark.parametrize("text", RESTART)
 def test_restart_when(files, text):
     sim = opened(files, restart_when=text)
     sim.run(T)
-    assert sim.project.restart_when.holds(sim.time, lambda name: sim.body(name).position) is RESTART[text]
+    assert sim.quantity_reader.should_restart() is RESTART[text]
 
 
 def test_the_columns_of_a_run(files, tmp_path):

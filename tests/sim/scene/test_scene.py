@@ -92,7 +92,7 @@ def test_motions_joints_and_viewpoints_read_as_written(files):
     )
     assert [view.heading for view in scene.viewpoints] == [90, 180]
     assert (scene.camera_messages, scene.camera_pitch, scene.camera_yaw) == (("speed(2)",), -20, None)
-    assert [project.restart_when.holds(time, None) for time in (5.9, 6.1)] == [False, True]
+    assert project.restart_when == "t > 2*gain" and project.params["gain"] == 3
 
 
 SHAPE = "[bodies.A]\nshapes = [\n  { type = 'sphere', radius = 1 },\n  %s,\n]"

@@ -19,9 +19,10 @@ from support.building import G
 from support.commands import exit_status
 
 from pcmlab.sim import InputError, load
+from pcmlab.sim.project.quantities import resolve
 from pcmlab.sim.sweep.grid import coarse_to_fine, parse_axis, points
 from pcmlab.sim.sweep.job import plan
-from pcmlab.sim.sweep.measures import measure_run, parse_measure
+from pcmlab.sim.sweep.measures import measure_run
 
 BALL = """
 [params]
@@ -112,7 +113,7 @@ def test_extremes_take_in_every_step_also_when_a_controller_edits_the_scene():
         heights.append(sim.body(name).position[2])
     releases = [event.time for event in sim.events if event.kind == "release"]
     names = *(f"{name}.z{end}" for end in ("", ".change", ".min", ".max")), "releases", "first_release", "attaches"
-    measured = measure_run(bouncing(), [parse_measure(each, sim.project.scene) for each in names], 1.7)
+    measured = measure_run(bouncing(), [resolve(each, sim.project) for each in names], 1.7)
     of_events = len(releases), releases[0], len(sim.events) - len(releases)
     assert measured == (heights[-1], heights[-1] - heights[0], min(heights), max(heights), *of_events)
 

@@ -3,16 +3,17 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
-from ..api.edits import Edit, Record, Release, SetBody, SetJoints, Tug
+from .edits import Edit, Record, SetBody, SetJoints, Tug
 
-Form = tuple[Any, ...]  # an edit's class, and those of its fields that are not measurements
+Form = tuple[Any, ...]  # an edit's class, and those of its fields that are the same from one such edit to the next
 
 
 def _split(edit: Edit) -> tuple[Form, Sequence[float]]:
-    if isinstance(edit, SetJoints | SetBody):
-        return (type(edit), edit[0], edit.field), edit[2]
+    if type(edit) is SetJoints or type(edit) is SetBody:
+        return (type(edit), edit[0], edit[1]), edit[2]
     if isinstance(edit, Record):
         return (Record, edit.name), (edit.value,)
     if isinstance(edit, Tug):
@@ -27,16 +28,11 @@ def _joined(form: Form, numbers: Sequence[Any]) -> Edit:
         return Record(fields[0], numbers[0])
     if kind is Tug:
         return Tug(fields[0], tuple(numbers[:3]), tuple(numbers[3:6]), *numbers[6:])
-    return Release(*fields) if kind is Release else kind(fields[0], fields[1], tuple(numbers))
+    return kind(*fields, tuple(numbers)) if kind in (SetJoints, SetBody) else kind(*fields)
 
 
-def fits_in_journal(edit: Edit) -> bool:
-    """Any other edit is kept as a keyframe of its result."""
-    return isinstance(edit, SetJoints | SetBody | Record | Tug | Release)
-
-
-class Journal:
-    """Each edit has a tick: 2n if it was made after n steps, or 2n + 1 if a controller made it for the next."""
+class EditLog:
+    """Each edit has a tick: 2n if it was made after n steps, or 2n + 1 if a controller made it for the next step."""
 
     def __init__(self) -> None:
         self.ticks = array("q")
@@ -45,7 +41,7 @@ class Journal:
 
     @property
     def nbytes(self) -> int:
-        """With the sixteenth that an array keeps in hand."""
+        """Including the sixteenth by which Python over-allocates an array."""
         return 600 + 17 * len(self.ticks) + 17 * len(self._numbers) // 2 + 250 * len(self._known)
 
     def append(self, tick: int, edit: Edit) -> None:
@@ -55,20 +51,28 @@ class Journal:
         self._numbers.extend(numbers)
         self._ends.append(len(self._numbers))
 
-    def between(self, after: int, until: int) -> Iterator[tuple[int, Edit]]:
+    def entries(self, first: int, end: int) -> Iterator[tuple[int, Edit]]:
         forms = list(self._known)
-        for index in range(bisect_right(self.ticks, after), bisect_right(self.ticks, until)):
+        for index in range(first, end):
             numbers = self._numbers[self._ends[index - 1] if index else 0 : self._ends[index]]
             yield self.ticks[index], _joined(forms[self._forms[index]], numbers)
 
-    def until(self, tick: int) -> "Journal":
-        copy, count = Journal(), bisect_right(self.ticks, tick)
+    def between(self, after: int, until: int) -> Iterator[tuple[int, Edit]]:
+        return self.entries(bisect_right(self.ticks, after), bisect_right(self.ticks, until))
+
+    def first(self, count: int) -> "EditLog":
+        """A copy of that many edits."""
+        copy = EditLog()
         copy.ticks, copy._forms, copy._ends = self.ticks[:count], self._forms[:count], self._ends[:count]
-        copy._numbers, copy._known = self._numbers[: self._ends[count - 1] if count else 0], dict(self._known)
+        copy._numbers = self._numbers[: self._ends[count - 1] if count else 0]
+        copy._known = dict(islice(self._known.items(), max(copy._forms, default=-1) + 1))
         return copy
 
-    def followed_by(self, later: "Journal") -> "Journal":
-        both = self.until(self.ticks[-1] if self.ticks else 0)
+    def until(self, tick: int) -> "EditLog":
+        return self.first(bisect_right(self.ticks, tick))
+
+    def followed_by(self, later: "EditLog") -> "EditLog":
+        both = self.first(len(self.ticks))
         places = [both._known.setdefault(form, len(both._known)) for form in later._known]
         both.ticks += later.ticks
         both._forms.extend(places[form] for form in later._forms)

@@ -1,0 +1,147 @@
+"""Records some bodies and joints after every step, from inside compiled code."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..dynamics.parts import BodyState, JointState
+from ..dynamics.world import World, time_at
+from ..native import Struct, Table, kernel
+from ..native.unit import Unit
+from ..spatial.rotations import Array
+from ..spatial.vectors import ZERO, Vec3
+from .live_scene import LiveScene
+
+
+class Recording(Struct):
+    """A ring buffer with a row for each step, and a column for each of `bodies` or `joints`."""
+
+    bodies: Table[int]
+    joints: Table[int]
+    count: int  # steps recorded
+    times: Table[float]
+    body_states: Table[BodyState]
+    joint_states: Table[JointState]
+    forces: Table[Vec3]  # the sum of each body's contact forces; empty if they are not wanted
+    columns: Table[int]  # for each body of the scene, its column of `forces` or -1
+
+    period: float  # of the strobe, which records every body; 0 for none
+    flash_times: Table[float]  # of the last two flashes, as a ring
+    flashes: Table[BodyState]
+    flash_count: int
+
+
+@kernel
+def flash(recording: Recording, world: World, time: float) -> None:
+    """At the step nearest to each multiple of the period."""
+    period, bodies = recording.period, len(world.states)
+    if math.floor((time + 0.5 * world.step) / period) != math.floor((time - 0.5 * world.step) / period):
+        row = recording.flash_count % 2
+        recording.flash_times[row] = time
+        for body in range(bodies):
+            recording.flashes[row * bodies + body] = world.states[body]
+        recording.flash_count += 1
+
+
+@kernel
+def sum_forces(recording: Recording, world: World, first: int) -> None:
+    for column in range(len(recording.bodies)):
+        recording.forces[first + column] = ZERO
+    for pair in world.pairs[: world.pair_count]:
+        if pair.contact.held or pair.end_point > pair.first_point:  # as `listed_among`
+            a, b = recording.columns[pair.contact.a], recording.columns[pair.contact.b]
+            if a >= 0:
+                recording.forces[first + a] = recording.forces[first + a] + pair.contact.world_force
+            if b >= 0:
+                recording.forces[first + b] = recording.forces[first + b] - pair.contact.world_force
+
+
+@kernel
+def record_step(recording: Recording, world: World) -> int:
+    if len(recording.columns) != len(world.states):  # an edit has changed the set of bodies
+        return 0
+    row, bodies, joints = recording.count % len(recording.times), len(recording.bodies), len(recording.joints)
+    recording.times[row] = time_at(world, world.clock.steps)
+    for column in range(bodies):
+        recording.body_states[row * bodies + column] = world.states[recording.bodies[column]]
+    for column in range(joints):
+        if recording.joints[column] < len(world.joint_states):
+            recording.joint_states[row * joints + column] = world.joint_states[recording.joints[column]]
+    if len(recording.forces) > 0:
+        sum_forces(recording, world, row * bodies)
+    recording.count += 1
+    if recording.period > 0.0:
+        flash(recording, world, recording.times[row])
+    return 0
+
+
+RECORDER = Unit("recorder", record_step, (Recording, World))
+
+
+class StepRecorder:
+    """The last `length` steps of some bodies and joints, given by their places in the scene. It changes no result."""
+
+    def __init__(
+        self, bodies: Sequence[int], length: int, period: float = 0.0, joints: Sequence[int] = (), forces: bool = False
+    ) -> None:
+        self.length, self._recording = length, Recording()
+        recording = self._recording
+        recording.bodies, recording.joints = Table.of(int, bodies), Table.of(int, joints)
+        recording.times, recording.forces = Table(float, length), Table(Vec3, length * len(bodies) * forces)
+        recording.body_states = Table(BodyState, length * len(bodies))
+        recording.joint_states = Table(JointState, length * len(joints))
+        recording.period, recording.flash_times = period, Table(float, 2)
+        self._counter = Table(Recording, 1, recording.address).array["count"]  # quicker to read than the field
+        self._live: LiveScene | None = None
+
+    @property
+    def count(self) -> int:
+        """How many steps it has seen since it was cleared."""
+        return self._counter.item(0)
+
+    def clear(self) -> None:
+        self._counter[0] = 0
+
+    def attach(self, live: LiveScene) -> None:
+        """It stays attached across edits and resets, but rests while the scene has another number of bodies."""
+        recording, count = self._recording, len(live.project.scene.bodies) + 1  # with the one that stands for the world
+        if len(recording.columns) != count:
+            columns = np.full(count, -1)
+            columns[recording.bodies.array] = np.arange(len(recording.bodies))
+            recording.columns, recording.flash_count = Table.of(int, columns), 0
+            recording.flashes = Table(BodyState, 2 * count if recording.period else 0)
+        if live is not self._live:
+            self.detach()
+            live.engine.observe([*live.engine.observers, (RECORDER, recording)])
+            self._live = live
+
+    def detach(self) -> None:
+        if self._live:
+            engine, self._live = self._live.engine, None
+            engine.observe([each for each in engine.observers if each[1] is not self._recording])
+
+    def _rows(self, table: Table[Any]) -> NDArray[Any]:
+        """Oldest first. Until the ring wraps round, this is a view of it."""
+        rows, count = table.array.reshape(self.length, len(table) // self.length, *table.array.shape[1:]), self.count
+        return rows[:count] if count <= self.length else np.roll(rows, -count, axis=0)
+
+    def read(self) -> tuple[Array, NDArray[Any]]:
+        """The times, and the BodyState records by time and body. Later steps may write over them."""
+        return self._rows(self._recording.times)[:, 0], self._rows(self._recording.body_states)
+
+    def joint_states(self) -> NDArray[Any]:
+        return self._rows(self._recording.joint_states)
+
+    def forces(self) -> Array:
+        return self._rows(self._recording.forces)[..., :3]
+
+    def flashes(self) -> list[tuple[float, NDArray[Any]]]:
+        """The last two, oldest first: the time, and a BodyState record for each of the scene's bodies."""
+        recording = self._recording
+        rows = [count % 2 for count in range(max(0, recording.flash_count - 2), recording.flash_count)]
+        stored = recording.flashes.array
+        copied = stored.view(np.uint8).copy().view(stored.dtype).reshape(2, len(stored) // 2)  # as bytes is quicker
+        return [(recording.flash_times[row], copied[row, :-1]) for row in rows]
