@@ -128,10 +128,15 @@ class _LessonReader(Reader):
         return steps
 
     def _step(self, values: Values, scene: Path | None, before: Step | None) -> Step:
-        here, settings = values.path, {}
-        for path, name, value in _flattened(values["set"], (*here, "set")):
-            with self.at(path):
-                self._project, settings[name] = self._project.with_value(name, value), value
+        here = values.path
+        changes = list(_flattened(values["set"], (*here, "set")))
+        settings = {name: value for _, name, value in changes}
+        try:
+            self._project = self._project.with_values(settings)
+        except InputError:  # one at a time, so that each error gets its line
+            for path, name, value in changes:
+                with self.at(path):
+                    self._project = self._project.with_value(name, value)
         described = self._project.scene
         nodes = Names("body or viewpoint", [node.name for node in (*described.bodies, *described.viewpoints)])
         for index, message in enumerate(values["navigator"] or ()):

@@ -102,6 +102,8 @@ class Span:
 
     def go_on_from(self, known: Summaries) -> None:
         """`known` holds for the present moment."""
+        if not (self._steps and self._steps.serves(known.tallies)):
+            known = replace(known, tallies={each: tally for each, tally in known.tallies.items() if self._exists(each)})
         self.known, self._seen = known, self.live.events.total
         if self._steps and self._steps.serves(known.tallies):
             self._steps.recorder.clear()
@@ -152,8 +154,7 @@ class Span:
             steps.recorder.clear()
 
     def restarted(self) -> None:
-        kept = {each: tally for each, tally in self.known.tallies.items() if self._exists(each)}
-        self.go_on_from(replace(self.known, tallies=kept))
+        self.go_on_from(self.known)
         self.start_time = min(self.start_time, self.live.engine.time)
 
     def restored(self) -> None:

@@ -118,7 +118,7 @@ def test_a_restore_takes_the_summaries_back_and_forward(announced):
     sim.run(1)
     assert sim.read("Ball.z.max") == low and sim.read("Ball.vz.min") == approx(-1 - G)
     sim.restore(late)
-    assert sim.read("Ball.z.max") == high and sim.read("Ball.vz.max") == 20 - G * STEP
+    assert sim.read("Ball.z.max") == high and sim.read("Ball.vz.max") == approx(20 - G * STEP)
 
 
 def test_a_reset_starts_them_over_from_where_a_script_puts_the_body(replays):

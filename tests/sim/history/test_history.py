@@ -216,3 +216,29 @@ def test_the_contact_charts_agree_with_the_events():
     assert np.nanmax(angle.limit) == pytest.approx(92)
     (force,) = lines(history, "Contact force", "Foot2 · Wall").values()
     assert force.values[-1] == pytest.approx(np.linalg.norm(history.sim.contact("Foot2", "Wall").force))
+
+
+def test_a_plot_of_any_quantity_agrees_with_reading_it():
+    history = History(load("climber"))
+    history.sample_every, sim = 1, history.sim
+    history.step(900)
+    sim.set("Foot.Angle", 1.65)
+    history.step(1100)
+    names = "Body.kinetic + Body.pz", "Foot2.fz", "Wall.fz.mean", "Wall.z + Wall.tilt", "Body.z.max", "Body.vz.mean"
+    names += "Body.z.change", "Foot.Angle.mean", "energy", "attaches - 2*releases", "first_release", "Body.az"
+    plotted = {name: lines(history, "Quantity", name)[name].values[-1] for name in names}
+    assert plotted == pytest.approx({name: sim.read(name) for name in names}, rel=1e-4, abs=1e-5)
+    assert np.isnan(lines(history, "Quantity", "1 / (t - 1)")["1 / (t - 1)"].values).sum() == 1
+    assert not lines(history, "Quantity", "Nobody.z")
+
+
+def test_summaries_follow_the_timeline():
+    history, straight = History(load("climber")), load("climber")
+    history.sim.read("Body.z.mean")
+    history.step(3000)
+    history.sim.body("Body").velocity = (0, 0, 0.3)
+    history.step(2000)
+    history.seek(2500)
+    straight.step(2500)
+    for name in ("Body.z.mean", "Body.vz.max"):
+        assert history.sim.read(name) == straight.read(name)

@@ -9,7 +9,8 @@ from scipy.spatial.transform import Rotation
 
 from pcmlab.sim import InputError
 from pcmlab.sim.base import limits
-from pcmlab.sim.expressions.parser import value_at
+from pcmlab.sim.expressions.parser import value_at, work_out
+from pcmlab.sim.expressions.quantity import parse_quantity
 from pcmlab.sim.project.project import open_project
 from pcmlab.sim.scene.bundled import bundled_scenes
 from pcmlab.sim.scene.description import Shaker, Wave
@@ -92,7 +93,8 @@ def test_motions_joints_and_viewpoints_read_as_written(files):
     )
     assert [view.heading for view in scene.viewpoints] == [90, 180]
     assert (scene.camera_messages, scene.camera_pitch, scene.camera_yaw) == (("speed(2)",), -20, None)
-    assert project.restart_when == "t > 2*gain" and project.params["gain"] == 3
+    steps = parse_quantity(project.restart_when)
+    assert [work_out(steps, (project.params | {"t": time}).get) for time in (5.9, 6.1)] == [False, True]
 
 
 SHAPE = "[bodies.A]\nshapes = [\n  { type = 'sphere', radius = 1 },\n  %s,\n]"
