@@ -55,7 +55,7 @@ class SweepTable:
             return True
         if self._origin.is_file() and read_text(self._origin).content.strip() != self.job.digest:
             raise self._foreign("the scene, its files or --time have changed since these rows were made")
-        lines = csv.reader(io.StringIO(content[: content.rfind("\n") + 1], newline=""))  # a kill may cut the last
+        lines = csv.reader(io.StringIO(content[: content.rfind("\n") + 1], newline=""))  # whole lines only
         grid, count, columns = set(points(self.job.axes)), len(self.job.axes), list(map(cell, heading(self.job)))
         try:
             if next(lines, columns) != columns:

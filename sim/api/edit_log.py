@@ -23,12 +23,12 @@ def _split(edit: Edit) -> tuple[Form, Sequence[float]]:
 
 def _joined(form: Form, numbers: Sequence[Any]) -> Edit:
     kind: Any = form[0]
-    fields = form[1:]
+    fields, numbers_follow = form[1:], form[0] in (SetJoints, SetBody)
     if kind is Record:
         return Record(fields[0], numbers[0])
     if kind is Tug:
         return Tug(fields[0], tuple(numbers[:3]), tuple(numbers[3:6]), *numbers[6:])
-    return kind(*fields, tuple(numbers)) if kind in (SetJoints, SetBody) else kind(*fields)
+    return kind(*fields, tuple(numbers)) if numbers_follow else kind(*fields)
 
 
 class EditLog:
@@ -48,7 +48,7 @@ class EditLog:
         form, numbers = _split(edit)
         self.ticks.append(tick)
         self._forms.append(self._known.setdefault(form, len(self._known)))
-        self._numbers.extend(numbers)
+        self._numbers.fromlist([*numbers])  # twice as quick as extend
         self._ends.append(len(self._numbers))
 
     def entries(self, first: int, end: int) -> Iterator[tuple[int, Edit]]:

@@ -150,7 +150,7 @@ class Span:
                 each: tally.plus(values_of(each, steps), step, trapezoid=not each.over_a_step)
                 for each, tally in known.tallies.items()
             }
-            self.known = replace(known, tallies=tallies)
+            self.known = Summaries(known.starts, tallies, known.events)
             steps.recorder.clear()
 
     def restarted(self) -> None:

@@ -95,6 +95,10 @@ class StepRecorder:
         recording.joint_states = Table(JointState, length * len(joints))
         recording.period, recording.flash_times = period, Table(float, 2)
         self._counter = Table(Recording, 1, recording.address).array["count"]  # quicker to read than the field
+        self._times = recording.times.array
+        self._body_states = recording.body_states.array.reshape(length, len(bodies))
+        self._joint_states = recording.joint_states.array.reshape(length, len(joints))
+        self._forces = recording.forces.array.reshape(length, len(bodies) * forces, 4)[..., :3]
         self._live: LiveScene | None = None
 
     @property
@@ -123,20 +127,20 @@ class StepRecorder:
             engine, self._live = self._live.engine, None
             engine.observe([each for each in engine.observers if each[1] is not self._recording])
 
-    def _rows(self, table: Table[Any]) -> NDArray[Any]:
+    def _rows(self, rows: NDArray[Any]) -> NDArray[Any]:
         """Oldest first. Until the ring wraps round, this is a view of it."""
-        rows, count = table.array.reshape(self.length, len(table) // self.length, *table.array.shape[1:]), self.count
+        count = self.count
         return rows[:count] if count <= self.length else np.roll(rows, -count, axis=0)
 
     def read(self) -> tuple[Array, NDArray[Any]]:
         """The times, and the BodyState records by time and body. Later steps may write over them."""
-        return self._rows(self._recording.times)[:, 0], self._rows(self._recording.body_states)
+        return self._rows(self._times), self._rows(self._body_states)
 
     def joint_states(self) -> NDArray[Any]:
-        return self._rows(self._recording.joint_states)
+        return self._rows(self._joint_states)
 
     def forces(self) -> Array:
-        return self._rows(self._recording.forces)[..., :3]
+        return self._rows(self._forces)
 
     def flashes(self) -> list[tuple[float, NDArray[Any]]]:
         """The last two, oldest first: the time, and a BodyState record for each of the scene's bodies."""

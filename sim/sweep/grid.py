@@ -34,7 +34,7 @@ def spaced(path: str, low: float, high: float, count: float) -> Axis:
     noise, digits = 4 * math.ulp(size), 11 - math.floor(math.log10(size))
 
     def tidy(value: float) -> float:
-        """0.3 in place of 0.30000000000000004, and exactly what `90 deg` gives in place of its neighbour."""
+        """Removes rounding error: a value next to a round number, or to a round number of degrees, becomes that."""
         plain = round(value, digits) + 0.0, round(value / DEGREE, digits - 3) * DEGREE
         return next((near for near in plain if abs(near - value) <= noise), value)
 
@@ -53,7 +53,7 @@ def parse_axis(text: str) -> Axis:
     try:
         if len(ends) == 3:
             return spaced(path, *map(evaluate, ends))
-        if any(re.fullmatch(r"0\d+\D*", item) for item in items):  # no one lists 05, so 0,05 is one number
+        if any(re.fullmatch(r"0\d+\D*", item) for item in items):  # an item such as 05 suggests that 0,05 was meant
             raise InputError(f"{shown(written)} is read as a list; {DECIMAL_COMMA}")
         truths = {"false": "0", "true": "1"}
         return Axis(path, tuple(dict.fromkeys(evaluate(truths.get(item.strip().lower(), item)) for item in items)))

@@ -9,6 +9,8 @@ from support.building import STEP, G, ball, box, build, floor, hinge
 
 from pcmlab.sim import InputError, load
 from pcmlab.sim.api import quantity_reader, run_log, series
+from pcmlab.sim.api.edits import SetBody
+from pcmlab.sim.api.tally import Tally
 from pcmlab.sim.engine import events
 
 
@@ -206,3 +208,23 @@ def test_a_users_series_or_parameter_wins_over_a_new_name():
 def test_a_bad_quantity_is_refused_with_its_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         thrown().read(text)
+
+
+@pytest.mark.parametrize("trapezoid", [False, True])
+def test_a_tally_skips_missing_values_and_is_the_same_however_it_is_fed(trapezoid):
+    values = np.random.default_rng(0).normal(size=300)
+    values[::7] = math.nan
+    whole, pieces, known = Tally().plus(values, 0.1, trapezoid), Tally(), values[~np.isnan(values)]
+    for piece in np.split(values, [1, 2, 9, 100, 101, 120]):
+        pieces = pieces.plus(piece, 0.1, trapezoid)
+    assert pieces == whole and whole[:4] == (known[0], known[-1], known.min(), known.max())
+    assert whole.summary("mean") == approx((known[0] + np.trapezoid(known)) / len(known) if trapezoid else known.mean())
+
+
+def test_a_run_that_does_not_repeat_gives_an_error_and_not_a_wrong_value():
+    sim = thrown()
+    sim.run(0.1)
+    sim.live_scene.perform(SetBody(0, "velocity", (0.0, 0.0, 9.0)))  # behind the log's back
+    sim.run(0.1)
+    with pytest.raises(InputError, match="comes out differently"):
+        sim.read("Ball.z.max")
