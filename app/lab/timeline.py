@@ -58,13 +58,11 @@ class Timeline:
             self._notices.say("There is no earlier event")
 
     def _step_of(self, event: Any) -> int:
-        """The first step count at which an event is visible. An attach is timed within a step, and shows after it."""
+        """The first step count at which an event is visible. One that is timed within a step shows after it."""
         run, time = self._runner.history.run, float(event["time"])
         steps = run.steps_at(time)
-        if not event["attach"]:
-            return steps
-        length = run.time_at(steps + 1) - run.time_at(steps)
-        return steps + (time - run.time_at(steps) > -_ROUNDING * length)
+        slack = _ROUNDING * (run.time_at(steps + 1) - run.time_at(steps))
+        return steps + (time - run.time_at(steps) > (-slack if event["attach"] else slack))
 
     def _events(self, after: int, until: float) -> NDArray[Any]:
         """The events that become visible after step `after`, and no later than step `until`."""

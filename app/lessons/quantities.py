@@ -27,14 +27,10 @@ class StepReader:
         self._span, self._missed = sim.quantity_reader.new_span(), 0
         self._missed_before: int | None = None  # the run's missed steps when `counting` began
         terms: list[Term] = []
-        accelerations = {}
         for expression in expressions:
             with suppress(InputError):  # the teacher's own edits may have taken a name away
                 terms += self._resolved(expression).terms
-        for observable in (each for each, _ in terms if each.vector == "acceleration"):
-            with suppress(InputError):
-                accelerations[observable] = sim.quantity_reader.now(observable)
-        self._span.begin(Needs.of(terms), accelerations)
+        self._span.begin(Needs.of(terms))
 
     def _resolved(self, expression: Expression) -> Quantity:
         return self.sim.quantity_reader.resolve(expression.text, Place.FILE, expression.condition)

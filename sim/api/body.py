@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.errors import InputError
-from ..engine.set_state import link_of
+from ..engine.set_state import hangs_from_a_joint
 from ..spatial.rotations import Array
 from .arrays import frozen, numbers
 from .copying import Extensible
@@ -22,14 +22,14 @@ class Body(Extensible):
         return f"<Body {self.name} at {self.position.round(4).tolist()}>"
 
     def _read(self, field: str) -> Any:
-        return self._live.engine.world.states.array[field][self._live.body_names.index(self.name)]
+        return self._live.engine.state.bodies.array[field][self._live.body_names.index(self.name)]
 
     def _write(self, field: str, value: Array) -> None:
         index = self._live.body_names.index(self.name)
         body, is_pose = self._live.project.scene.bodies[index], field in ("position", "quaternion")
         if body.motion or (body.fixed and not is_pose):
             raise InputError(f"{self.name!r} is {'fixed' if body.fixed else 'driven'}, so that cannot be assigned")
-        if is_pose and link_of(self._live.engine.world, index):
+        if is_pose and hangs_from_a_joint(self._live.engine.model, index):
             raise InputError(f"{self.name!r} hangs from a joint, which decides its {field}; move the root instead")
         self._live.apply(SetBody(index, field, tuple(value.tolist())))
 

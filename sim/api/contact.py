@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..dynamics.pairs import Pair, Point
+from ..dynamics.state import Pair, Point
 from ..engine.engine import Engine
 from ..engine.model_runner import raise_fault
-from ..engine.state_transfer import current_copy
+from ..engine.pair_access import current_copy, measured_angle, pairs_in
+from ..models.law import NOTHING
 from ..models.limit_curve import load_against
 from ..native import Table
 from ..native.layout import dtype_of
@@ -20,13 +21,13 @@ from .arrays import frozen
 
 
 def listed_pairs(engine: Engine) -> NDArray[np.intp]:
-    return listed_among(engine.world.pairs.array[: engine.world.pair_count])
+    return listed_among(pairs_in(engine))
 
 
 def listed_among(pairs: NDArray[Any]) -> NDArray[np.intp]:
     """The pairs that hold, touch or push. The others are only near."""
     contacts = pairs["contact"]
-    acting = (contacts["touching"] | contacts["world_force"].any(axis=1)) & (pairs["end_point"] > pairs["first_point"])
+    acting = contacts["world_force"].any(axis=1) | contacts["touching"] & (pairs["law"]["kind"] != NOTHING)
     return np.flatnonzero(contacts["held"] | acting)
 
 
@@ -50,10 +51,10 @@ class Contact:
     """Two bodies under one contact type, as they were when this was made. `a` is ObjectA."""
 
     def __init__(self, engine: Engine, index: int) -> None:
-        self._engine, self._pair = engine, current_copy(engine, index)
+        self._built, self._pair = engine.built, current_copy(engine, index)
         pair, state = self._pair, self._pair.contact
         self._type = engine.rules.types[pair.rule >> 1]
-        self._points = engine.world.points.array[pair.first_point : pair.end_point].tobytes()
+        self._points = engine.state.points.array[pair.first_point : pair.end_point].copy()
         self.a, self.b = engine.scene.bodies[state.a].name, engine.scene.bodies[state.b].name
         self.contact = self._type.name
         self.held = state.held
@@ -78,7 +79,7 @@ class Contact:
     @cached_property
     def angle(self) -> float:
         """The angle that its model measures (rad)."""
-        return self._engine.measured_angle(self._pair)
+        return measured_angle(self._built, self._pair)
 
     @property
     def limit(self) -> float | None:

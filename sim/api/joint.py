@@ -4,7 +4,7 @@ import math
 
 from ..base.errors import InputError
 from ..dynamics.formulas import evaluate
-from ..dynamics.parts import SLIDER, UNDRIVEN
+from ..dynamics.model import SLIDER, UNDRIVEN
 from .arrays import numbers
 from .copying import Extensible
 from .edits import SetJoints
@@ -23,7 +23,7 @@ class Joint(Extensible):
         return self._live.joint_names.index(self.name)
 
     def _read(self, field: str) -> float:
-        return float(self._live.engine.world.joint_states.array[field][self._index])
+        return float(self._live.engine.state.joints.array[field][self._index])
 
     @property
     def value(self) -> float:
@@ -43,7 +43,7 @@ class Joint(Extensible):
     def target(self) -> float | None:
         """A servo's position or a motor's speed. Once assigned, it replaces the scene's until None is assigned."""
         world = self._live.engine.world
-        joint, target = world.joints[self._index], self._read("target")
+        joint, target = world.model.joints[self._index], self._read("target")
         if joint.drive == UNDRIVEN:
             return None
         return evaluate(world, joint.formula, self._live.engine.time) if math.isnan(target) else target
@@ -62,6 +62,6 @@ class Joint(Extensible):
 
     @torque.setter
     def torque(self, value: float) -> None:
-        if self._live.engine.world.joints.array["kind"][self._index] > SLIDER:
+        if self._live.engine.model.joints.array["kind"][self._index] > SLIDER:
             raise InputError(f"the joint {self.name!r} is neither a hinge nor a slider, so it takes no torque")
         self._live.apply(SetJoints((self._index,), "torque", (float(numbers(value, (), "a torque")),)))

@@ -7,11 +7,13 @@ from typing import Any, Protocol
 import numpy as np
 
 from ..base.names import Numbering
-from ..engine import set_state
+from ..engine.build.built_model import BuiltModel
 from ..engine.engine import Engine
 from ..engine.events import EventLog, Mark
-from ..engine.state import State
-from ..engine.state_transfer import carry_over, let_go, needs_restart, same_but_for_values
+from ..engine.pair_access import let_go, pairs_between, pairs_in
+from ..engine.saved_state import SavedState
+from ..engine.set_state import assign, descendants
+from ..engine.state_transfer import carry_over, needs_restart
 from ..project.project import Project
 from .controllers import Controllers
 from .edits import Edit, Record, Release, SetBody, SetJoints, SetProject, Tug
@@ -40,7 +42,7 @@ class Follower(Protocol):
 class LiveScene:
     """What a Simulation, its handles and its history share. Scripts do not see it."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, like: BuiltModel | None = None) -> None:
         self.events = EventLog()
         self.series = SeriesLog()
         self.controllers = Controllers()
@@ -49,24 +51,22 @@ class LiveScene:
         self.saved: Project | None = None
         self.followers: list[Follower] = []
         self.log = RunLog(project)
-        self.engine = Engine(project.scene, project.rules, self.events)
-        self._begin(project)
+        self.engine = Engine(project.scene, project.rules, self.events, like)
+        self._topology = None
+        self._take(project)
 
-    def build(self, project: Project) -> None:
-        observers, self.engine = self.engine.observers, Engine(project.scene, project.rules, self.events)
-        self.engine.observe(observers)
-        self._begin(project)
-
-    def _begin(self, project: Project) -> None:
-        self.project = project
-        self.events.go_to()
-        self.series.go_to()
-        bodies, joints = ([each.name for each in parts] for parts in (project.scene.bodies, project.scene.joints))
-        robots = [robot.name for robot in project.scene.robots]
-        self.body_names, self.joint_names = Numbering("body", bodies, robots), Numbering("joint", joints, robots)
+    def _take(self, project: Project) -> None:
+        self.project, scene = project, project.scene
+        if self._topology is not self.engine.built.topology:
+            self._topology, robots = self.engine.built.topology, [robot.name for robot in scene.robots]
+            self.body_names = Numbering("body", [body.name for body in scene.bodies], robots)
+            self.joint_names = Numbering("joint", [joint.name for joint in scene.joints], robots)
 
     def start_over(self, project: Project) -> None:
-        self.build(project)
+        self.engine.restart(self.engine.model_for(project.scene, project.rules))
+        self._take(project)
+        self.events.go_to()
+        self.series.go_to()
         self.controllers.restart()
         self.restarts += 1
 
@@ -75,12 +75,11 @@ class LiveScene:
         return project if self.saved is None or project is self.project else project.rebased(self.saved)
 
     def pairs_of(self, a: int, b: int) -> list[int]:
-        world = self.engine.world
-        return np.flatnonzero(world.pairs.array["bodies"][: world.pair_count] == (min(a, b) << 32) + max(a, b)).tolist()
+        return pairs_between(self.engine, a, b)
 
     @property
     def missed_steps(self) -> int:
-        return self.engine.world.clock.missed
+        return self.engine.state.clock.missed
 
     @property
     def moment(self) -> tuple[object, ...]:
@@ -110,22 +109,24 @@ class LiveScene:
         for follower in self.followers:
             follower.restarted()
 
-    def load(self, project: Project, state: State) -> None:
+    def load(self, project: Project, state: SavedState) -> None:
         """Puts the engine in a state that was captured under this project."""
-        if not self.retune(project):
-            self.build(project)
+        self.engine.swap_model(self.engine.model_for(project.scene, project.rules))
         self.engine.load(state)
+        self._take(project)
 
-    def __getstate__(self) -> tuple[dict[str, Any], Project, State, Mark]:
+    def __getstate__(self) -> tuple[dict[str, Any], Project, SavedState, Mark]:
         """A copy gets an engine of its own, and is watched by nobody."""
         self.catch_up()
         own = {name: vars(self)[name] for name in ("series", "controllers", "restarts", "saved", "log")}
         own |= {"events": self.events, "followers": [each for each in self.followers if each.part_of_run]}
         return own, self.project, self.engine.capture(), self.events.mark()
 
-    def __setstate__(self, state: tuple[dict[str, Any], Project, State, Mark]) -> None:
+    def __setstate__(
+        self, state: tuple[dict[str, Any], Project, SavedState, Mark], like: BuiltModel | None = None
+    ) -> None:
         own, project, captured, events = state
-        self.__init__(project)
+        self.__init__(project, like)
         self.engine.load(captured)
         vars(self).update(own)
         self.engine.events = self.events
@@ -135,7 +136,7 @@ class LiveScene:
         twin = memo[id(self)] = object.__new__(LiveScene)
         own, *unchanging = self.__getstate__()
         memo.setdefault(id(self.events), EventLog())
-        twin.__setstate__((copy.deepcopy(own, memo), *unchanging))  # pyright: ignore[reportArgumentType]
+        twin.__setstate__((copy.deepcopy(own, memo), *unchanging), self.engine.built)  # pyright: ignore[reportArgumentType]
         return twin
 
     def apply(self, edit: Edit) -> None:
@@ -160,37 +161,24 @@ class LiveScene:
 
     def perform(self, edit: Edit) -> None:
         """Change the state or the project as an edit says."""
-        engine, world = self.engine, self.engine.world
+        engine = self.engine
         if isinstance(edit, SetJoints):
-            world.joint_states.array[edit.field][list(edit.joints)] = edit.values
+            engine.state.joints.array[edit.field][list(edit.joints)] = edit.values
         elif isinstance(edit, Record):
             self.series.append(edit.name, engine.time, edit.value)
         elif isinstance(edit, Tug):
-            world.tugs.array[0] = tuple(edit)
+            engine.state.tugs.array[0] = tuple(edit)
         elif isinstance(edit, Release):
             for index in self.pairs_of(edit.a, edit.b):
                 let_go(engine, index)
         elif isinstance(edit, SetBody):
             if edit.field in ("position", "quaternion"):
-                moved = [edit.body, *(link.body for link in set_state.descendants(world, edit.body))]
-                contacts = world.pairs.array["contact"][: world.pair_count]
+                moved, contacts = [edit.body, *descendants(engine.model, edit.body)], pairs_in(engine)["contact"]
                 for index in np.flatnonzero(np.isin(contacts["a"], moved) != np.isin(contacts["b"], moved)).tolist():
                     let_go(engine, index)
-            set_state.assign(world, *edit)
+            assign(engine.world, engine.model, *edit)
         elif needs_restart(self.project.scene, edit.project.scene):
             self.start_over(edit.project)
-        elif not self.retune(edit.project):
-            edited = Engine(edit.project.scene, edit.project.rules, self.events)
-            carry_over(engine, edited)
-            edited.observe(engine.observers)
-            self.project, self.engine = edit.project, edited
-
-    def retune(self, project: Project) -> bool:
-        """Take on a project without building anything, if only its contact types' values differ."""
-        old = self.project
-        same_scene = project.scene is old.scene or project.scene == old.scene
-        if not (same_scene and same_but_for_values(old.rules, project.rules)):
-            return False
-        self.engine.set_parameters(project.rules)
-        self.project = project
-        return True
+        else:
+            carry_over(engine, engine.model_for(edit.project.scene, edit.project.rules))
+            self._take(edit.project)

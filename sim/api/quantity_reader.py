@@ -89,11 +89,7 @@ class QuantityReader:
         return self._live.missed_steps if name == "missed_steps" else getattr(known.events, name)
 
     def now(self, observable: Observable) -> float:
-        if observable.vector != "acceleration":
-            return float(values_of(observable, Present(self._live))[0])
-        self.expect([Term(observable)])
-        last = self._run.known.tallies[observable].last
-        return 0.0 if math.isnan(last) else last
+        return float(values_of(observable, Present(self._live))[0])
 
     def expect(self, terms: Iterable[Term]) -> None:
         """Brings what these terms need up to date, and keeps it so. Before the first step, that is cheap."""

@@ -16,7 +16,7 @@ def replayed(live: LiveScene, needs: Needs) -> Summaries:
 
     A script often goes on to ask the same of the other bodies, or more of this one, so those are found as well.
     """
-    log, again = live.log, LiveScene(live.log.start)
+    log, again = live.log, LiveScene(live.log.start, live.engine.built)
     span = RunSpan(again)
     if log.knows_start and not (needs.tallies or needs.events):
         for edit in log.setup():

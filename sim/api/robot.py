@@ -69,7 +69,7 @@ class Robot(Extensible):
         return self._rows
 
     def _read(self, field: str) -> Array:
-        return self._live.engine.world.joint_states.array[field][list(self._places())]
+        return self._live.engine.state.joints.array[field][list(self._places())]
 
     def _commands(self, field: _Field, values: Array) -> Array:
         commands = _Commands(values.shape)

@@ -99,7 +99,7 @@ def contact_forces(pairs: NDArray[Any], listed: NDArray[np.intp], rows: ArrayLik
 
 
 class Present:
-    """The state as it is now, as one sample. It holds no accelerations: those are found by a Span."""
+    """The state as it is now, as one sample."""
 
     def __init__(self, live: LiveScene) -> None:
         self.live = live
@@ -109,15 +109,15 @@ class Present:
         return np.array([self.live.engine.time])
 
     def body_states(self) -> NDArray[Any]:
-        return self.live.engine.world.states.array[None]
+        return self.live.engine.state.bodies.array[None]
 
     def joint_states(self) -> NDArray[Any]:
-        return self.live.engine.world.joint_states.array[None]
+        return self.live.engine.state.joints.array[None]
 
     def body(self, name: str, vector: str) -> Array:
         states, engine = self.body_states(), self.live.engine
         if vector == "force":
-            forces = contact_forces(engine.world.pairs.array, listed_pairs(engine), 0, states.shape)
+            forces = contact_forces(engine.state.pairs.array, listed_pairs(engine), 0, states.shape)
             return forces[:, self.body_index(name)]
         return states[vector][:, self.body_index(name)]
 
@@ -128,7 +128,7 @@ class Present:
         return self.joint_states()[field][:, self.live.joint_names.index(name)]
 
     def energy(self) -> Array:
-        kinetic, potential = energies(self.live.engine.world, self.body_states(), self.joint_states())
+        kinetic, potential = energies(self.live.engine.model, self.body_states(), self.joint_states())
         return kinetic + potential
 
     def setting(self, read: Callable[[Project], Any]) -> Array:

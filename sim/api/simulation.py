@@ -11,6 +11,7 @@ import numpy as np
 from ..base import limits
 from ..base.errors import InputError, Problem
 from ..base.names import Names, check_name
+from ..engine.run_warnings import RunWarning, run_warnings
 from ..models.plugins import Plugin, available_models
 from ..native.loader import Progress
 from ..project.loading import PathLike
@@ -109,6 +110,11 @@ class Simulation(Extensible):
     def missed_steps(self) -> int:
         """How many steps ended before the solver had reached `world.tolerance`."""
         return self.live_scene.missed_steps
+
+    @replaceable
+    def run_warnings(self) -> tuple[RunWarning, ...]:
+        """Where this run may be wrong."""
+        return run_warnings(self.live_scene.engine)
 
     def snapshot(self) -> Snapshot:
         live = self.live_scene

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..engine.events import Mark as EventsMark
-from ..engine.state import State
+from ..engine.saved_state import SavedState
 from ..project.project import Project
 from .controllers import Mark as ControllersMark
 from .run_log import RunLog, added_bytes
@@ -23,7 +23,7 @@ class Snapshot:
     time: float
     steps: int
     project: Project = field(repr=False)
-    state: State = field(repr=False)
+    state: SavedState = field(repr=False)
     events: EventsMark = field(repr=False)
     series: SeriesMark = field(repr=False)
     controllers: ControllersMark = field(repr=False)
@@ -35,7 +35,7 @@ class Snapshot:
 
     def same_motion(self, other: "Snapshot") -> bool:
         """Whether every body is in the same state, bit for bit, after the same number of steps."""
-        return self.steps == other.steps and self.state.bodies.tobytes() == other.state.bodies.tobytes()
+        return self.steps == other.steps and self.state.parts["bodies"] == other.state.parts["bodies"]
 
     def added_bytes(self, before: Project | None) -> int:
         """An upper estimate of the memory that it takes beside an earlier snapshot, whose project is `before`."""

@@ -1,11 +1,9 @@
 """A stretch of a run, over which `.change`, `.min`, `.max`, `.mean` and the totals are taken."""
 
-import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ..project.quantities import Observable, Term
@@ -54,7 +52,7 @@ class Needs:
             elif observable.kind != "series":
                 if ending == "change":
                     starts[observable] = None
-                if ending not in ("", "change") or observable.vector == "acceleration":
+                if ending not in ("", "change"):
                     tallies[observable] = None
         return Needs(starts, tallies, events)
 
@@ -75,13 +73,11 @@ class Span:
         self._seen = 0  # the index of the next event to count
         self._steps: _RecordedSteps | None = None
 
-    def begin(self, needs: Needs, accelerations: dict[Observable, float] | None = None) -> None:
-        """Starts afresh from the present state. The state holds no accelerations; those that are not given are 0."""
+    def begin(self, needs: Needs) -> None:
+        """Starts afresh from the present state."""
         present = Present(self.live)
 
         def now(observable: Observable) -> float:
-            if observable.vector == "acceleration":
-                return (accelerations or {}).get(observable, 0.0)
             return float(values_of(observable, present)[0])
 
         def tally(observable: Observable) -> Tally:
@@ -134,7 +130,6 @@ class Span:
         recorder = self._steps.recorder
         if recorder.count >= recorder.length:
             self.catch_up()
-        self._steps.note_velocities()
         return recorder.length - recorder.count
 
     def catch_up(self) -> None:
@@ -200,17 +195,9 @@ class _RecordedSteps(Present):
         vectors, length = {each.vector for each in observables}, _BATCH_STATES // (len(bodies) + len(joints) + 1)
         self.recorder = StepRecorder(bodies, min(max(length, 1), _BATCH), joints=joints, forces="force" in vectors)
         self.recorder.attach(live)
-        self._velocities: dict[int, Array] | None = {} if "acceleration" in vectors else None
 
     def serves(self, observables: Collection[Observable]) -> bool:
         return self._names is self.live.body_names and self._observables == set(observables)
-
-    def note_velocities(self) -> None:
-        """Before the next step. An assigned velocity is then not taken for an acceleration."""
-        if self._velocities is not None:
-            if not self.recorder.count:
-                self._velocities.clear()
-            self._velocities[self.recorder.count] = super().body_states()["velocity"][0, self._bodies]
 
     @property
     def times(self) -> Array:
@@ -226,13 +213,7 @@ class _RecordedSteps(Present):
         column = self._bodies.index(self.body_index(name))
         if vector == "force":
             return self.recorder.forces()[:, column]
-        if vector != "acceleration":
-            return self.body_states()[vector][:, column]
-        after = self.body_states()["velocity"][:, column]
-        before = np.concatenate([np.full((1, 3), math.nan), after])
-        for row, velocities in (self._velocities or {}).items():
-            before[row] = velocities[column]
-        return (after - before[:-1]) / self.live.project.scene.world.step
+        return self.body_states()[vector][:, column]
 
     def joint(self, name: str, field: str) -> Array:
         return self.joint_states()[field][:, self._joints.index(self.live.joint_names.index(name))]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..dynamics.parts import BodyState, JointState
+from ..dynamics.state import BodyState, JointState
 from ..dynamics.world import World, time_at
 from ..native import Struct, Table, kernel
 from ..native.unit import Unit
@@ -37,12 +37,12 @@ class Recording(Struct):
 @kernel
 def flash(recording: Recording, world: World, time: float) -> None:
     """At the step nearest to each multiple of the period."""
-    period, bodies = recording.period, len(world.states)
-    if math.floor((time + 0.5 * world.step) / period) != math.floor((time - 0.5 * world.step) / period):
+    period, bodies = recording.period, len(world.state.bodies)
+    if math.floor((time + 0.5 * world.model.step) / period) != math.floor((time - 0.5 * world.model.step) / period):
         row = recording.flash_count % 2
         recording.flash_times[row] = time
         for body in range(bodies):
-            recording.flashes[row * bodies + body] = world.states[body]
+            recording.flashes[row * bodies + body] = world.state.bodies[body]
         recording.flash_count += 1
 
 
@@ -50,26 +50,25 @@ def flash(recording: Recording, world: World, time: float) -> None:
 def sum_forces(recording: Recording, world: World, first: int) -> None:
     for column in range(len(recording.bodies)):
         recording.forces[first + column] = ZERO
-    for pair in world.pairs[: world.pair_count]:
-        if pair.contact.held or pair.end_point > pair.first_point:  # as `listed_among`
-            a, b = recording.columns[pair.contact.a], recording.columns[pair.contact.b]
-            if a >= 0:
-                recording.forces[first + a] = recording.forces[first + a] + pair.contact.world_force
-            if b >= 0:
-                recording.forces[first + b] = recording.forces[first + b] - pair.contact.world_force
+    for pair in world.state.pairs[: world.state.pair_count]:
+        a, b = recording.columns[pair.contact.a], recording.columns[pair.contact.b]
+        if a >= 0:
+            recording.forces[first + a] = recording.forces[first + a] + pair.contact.world_force
+        if b >= 0:
+            recording.forces[first + b] = recording.forces[first + b] - pair.contact.world_force
 
 
 @kernel
 def record_step(recording: Recording, world: World) -> int:
-    if len(recording.columns) != len(world.states):  # an edit has changed the set of bodies
+    if len(recording.columns) != len(world.state.bodies):  # an edit has changed the set of bodies
         return 0
     row, bodies, joints = recording.count % len(recording.times), len(recording.bodies), len(recording.joints)
-    recording.times[row] = time_at(world, world.clock.steps)
+    recording.times[row] = time_at(world, world.state.clock.steps)
     for column in range(bodies):
-        recording.body_states[row * bodies + column] = world.states[recording.bodies[column]]
+        recording.body_states[row * bodies + column] = world.state.bodies[recording.bodies[column]]
     for column in range(joints):
-        if recording.joints[column] < len(world.joint_states):
-            recording.joint_states[row * joints + column] = world.joint_states[recording.joints[column]]
+        if recording.joints[column] < len(world.state.joints):
+            recording.joint_states[row * joints + column] = world.state.joints[recording.joints[column]]
     if len(recording.forces) > 0:
         sum_forces(recording, world, row * bodies)
     recording.count += 1

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..models.contact import CLEARANCE
+from ..base.tolerances import CLEARANCE
+from ..engine.pair_access import pairs_in, points_in
 from ..spatial.rotations import Array, rotate
 from .arrays import frozen
 from .contact import Contact, adhering_pads, listed_pairs, touching
@@ -20,7 +21,7 @@ class View:
         recorder.attach(self._live)
 
     def _bodies(self, field: str) -> Array:
-        return frozen(self._live.engine.world.states.array[field][:-1])
+        return frozen(self._live.engine.state.bodies.array[field][:-1])
 
     @property
     def positions(self) -> Array:
@@ -45,22 +46,25 @@ class View:
     @property
     def tug(self) -> Tug:
         """The mouse spring. Its stiffness is 0 while there is none."""
-        body, point, target, stiffness, damping = self._live.engine.world.tugs.array.item(0)
+        body, point, target, stiffness, damping = self._live.engine.state.tugs.array.item(0)
         return Tug(body, tuple(point.tolist()), tuple(target.tolist()), stiffness, damping)
 
     def points(self) -> tuple[Array, Array]:
         """Touching points and pins, and the force on ObjectA at each (N). A pad that adheres has one, at its middle."""
-        world = self._live.engine.world
-        points, pairs = world.points.array[: world.point_count], world.pairs.array[: world.pair_count]
+        engine = self._live.engine
+        points, pairs, states = points_in(engine), pairs_in(engine), engine.state.bodies.array
         shown, pinned = touching(points, CLEARANCE * points["thickness"]), pairs["pinned"]
         pads, middles = adhering_pads(pairs, points, shown)
-        places = points["position"][shown], world.states.array["position"][pairs["contact"]["a"][pinned]], middles
-        forces = points["impulse"][shown] / world.step, *(pairs["contact"]["world_force"][i] for i in (pinned, pads))
+        places = points["position"][shown], states["position"][pairs["contact"]["a"][pinned]], middles
+        forces = (
+            points["impulse"][shown] / engine.model.step,
+            *(pairs["contact"]["world_force"][i] for i in (pinned, pads)),
+        )
         return np.concatenate(places), np.concatenate(forces)
 
     def held(self) -> list[Contact]:
         engine = self._live.engine
-        held = engine.world.pairs.array["contact"]["held"][: engine.world.pair_count]
+        held = pairs_in(engine)["contact"]["held"]
         return [Contact(engine, index) for index in np.flatnonzero(held).tolist()]
 
     @property
@@ -73,10 +77,10 @@ class View:
 
     def joints(self) -> tuple[Array, Array, Array]:
         """Anchors, axes, and each drive's force as a share of its limit."""
-        world = self._live.engine.world
-        joints, states = world.joints.array, world.states.array
+        engine = self._live.engine
+        joints, states = engine.model.joints.array, engine.state.bodies.array
         children, parents = states[joints["child"]], states[joints["parent"]]
-        force, limit = abs(world.joint_states.array["force"]), joints["max_force"]
+        force, limit = abs(engine.state.joints.array["force"]), joints["max_force"]
         return (
             children["position"] + rotate(children["quaternion"], joints["anchor"]),
             rotate(parents["quaternion"], joints["axis"]),

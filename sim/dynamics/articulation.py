@@ -1,14 +1,16 @@
 """Jointed bodies, in joint coordinates, so that a joint cannot open.
 
-The step is a leapfrog: speeds belong to the half steps, and the Coriolis forces are taken at the mean of the speeds
-before and after. That makes it second order and free of energy drift.
+The joints drift at their speeds to the middle of the substep. The mass matrix is taken there, and the Coriolis forces
+at the mean of the speeds before and after the kick. The rule is symmetric in time, so it is of second order.
 """
 
+import math
+
+from ..base.tolerances import CORIOLIS_DRIFT, CORIOLIS_ITERATIONS, CORIOLIS_TOLERANCE, REJECTED
 from ..native import Table, inline, kernel
 from ..native.unit import Unit
 from ..spatial.vectors import (
     ONES,
-    X_AXIS,
     ZERO,
     Vec3,
     apply,
@@ -20,251 +22,262 @@ from ..spatial.vectors import (
     product,
     product_transposed,
     rotation_vector,
-    turn,
 )
+from .articulation_errors import check_articulation, check_loop_spring
 from .free_body import applied_load, displace
-from .kinematics import follow_parent, joint_error, measure_joint, relative_rotation
-from .mass_matrix import factor_mass_matrix, fill_mass_matrix, from_ancestors, pivot_of, unwhiten, whiten_row
-from .parts import BALL, FLOATING, HINGE, SLIDER, Freedom, Link, Mover
-from .servos import drive_force, guess_held, plan_joint, resistance_of
+from .kinematics import follow_parent, joint_error, measure_joint
+from .mass_matrix import factor_mass_matrix, pass_outward
+from .model import BALL, FLOATING, HINGE, SLIDER, Link, Mover
+from .servos import guess_held, plan_joint
+from .tension import find_tension
+from .workspace import DofWork, Frame
 from .world import DONE, World
 
-PREDICT, TRAVEL, MOVE = range(3)
-CORIOLIS_ITERATIONS = 20
-SURE_ITERATIONS = 4  # after these, they only go on while the error falls
-CORIOLIS_TOLERANCE = 1e-4  # of the speeds
-CORIOLIS_DRIFT = 1e-6  # rad/s in a step. Beside a rotor's speed any error looks small, but it would pump the nutation
+PREDICT, FINISH, REMEMBER, SHIFT = range(4)
+
+
+@inline
+def set_dof(dof: DofWork, angular: Vec3, linear: Vec3, arm: Vec3, speed: float, displacement: float) -> None:
+    dof.angular, dof.linear, dof.speed, dof.displacement = angular, linear + cross(arm, angular), speed, displacement
 
 
 @kernel
-def aim(freedom: Freedom, angular: Vec3, linear: Vec3, arm: Vec3, speed: float, force: float) -> None:
-    freedom.angular, freedom.linear = angular, linear + cross(arm, angular)
-    freedom.speed, freedom.force = speed, force
+def move_link(
+    world: World, link: Link, frames: Table[Frame], shift: Vec3, turning: Vec3, value: float, speed: float
+) -> None:
+    """A root or a link on a ball joint is turned directly, and any other by its joint's value."""
+    body = world.model.bodies[link.body]
+    if link.kind == FLOATING or link.kind == BALL:
+        displace(frames[link.body], body, shift, turning)
+    else:
+        frames[link.body].turned += turning.z
+    if link.kind != FLOATING:
+        follow_parent(link, body, frames, value, speed)
 
 
 @kernel
-def set_freedoms(world: World, mover: Mover, link: Link) -> None:
-    """Each freedom's direction, speed, and force from the joint's spring and damper."""
-    body, state, own = world.bodies[link.body], world.states[link.body], mover.freedoms[link.first :]
-    if link.kind == FLOATING:
-        link.pivot = body.center
-        for k in range(3):
-            aim(own[k], ZERO, diagonal(body.slides)[k], ZERO, state.velocity[k], 0.0)
-            aim(own[k + 3], diagonal(body.turns)[k], ZERO, ZERO, state.spin[k], 0.0)
-        return
-    link.pivot = state.position + apply(body.axes, link.anchor)
-    joint, now, axes = world.joints[link.joint], world.joint_states[link.joint], world.bodies[link.parent].axes
-    arm, axis = link.pivot - mover.origin, apply(axes, link.axis)
-    if link.kind == BALL:
-        link.rotation = relative_rotation(world.states[link.parent], state)
-        bend = rotation_vector(compose(link.rotation, inverse(link.rest)))
-        torque = -bend * joint.stiffness - now.relative_spin * joint.damping
-        for k in range(3):
-            aim(own[k], axes[k], ZERO, arm, now.relative_spin[k], torque[k])
-    elif link.kind <= SLIDER:
-        force = -joint.stiffness * now.value - joint.damping * now.speed
-        if joint.folded:
-            force += joint.pull - resistance_of(world, joint) * now.speed
-        angular, linear = (axis, ZERO) if link.kind == HINGE else (ZERO, axis)
-        aim(own[0], angular, linear, arm, now.speed, force)
+def drift_to_kick(world: World, mover: Mover) -> Vec3:
+    """Place the links, and set up their degrees of freedom. Returns the origin of the spatial vectors."""
+    lead, frames, origin = world.island.lead, world.work.middle, ZERO
+    for index in range(mover.first_link, mover.end_link):
+        link, work, value, speed = world.model.links[index], world.work.links[index], 0.0, 0.0
+        frames[link.body] = world.work.now[link.body]
+        body, frame, parent = world.model.bodies[link.body], frames[link.body], frames[link.parent]
+        if link.kind <= SLIDER:
+            speed = world.work.joint_states[link.joint].speed
+            value = world.work.joint_states[link.joint].value + speed * lead
+        move_link(world, link, frames, frame.velocity * lead, frame.spin * lead, value, speed)
+        origin = frame.center if index == mover.first_link else origin
+        work.inertia = product_transposed(product(frame.axes, body.inertia), frame.axes)
+        work.force, work.torque = applied_load(world, body)
+        work.pivot = frame.center if link.kind == FLOATING else frame.position + apply(frame.axes, link.anchor)
+        own, arm = world.work.dofs[link.first_dof :], work.pivot - origin
+        if link.kind == FLOATING:
+            for k in range(3):
+                set_dof(own[k], ZERO, diagonal(body.slides)[k], ZERO, frame.velocity[k], 0.0)
+                set_dof(own[k + 3], diagonal(body.turns)[k], ZERO, ZERO, frame.spin[k], 0.0)
+        elif link.kind == BALL:
+            bend = rotation_vector(compose(frame.quaternion, inverse(compose(parent.quaternion, link.rest))))
+            for k in range(3):
+                set_dof(own[k], diagonal(ONES)[k], ZERO, arm, (frame.spin - parent.spin)[k], bend[k])
+        elif link.kind <= SLIDER:
+            axis = apply(parent.axes, link.axis)
+            set_dof(
+                own[0], axis if link.kind == HINGE else ZERO, ZERO if link.kind == HINGE else axis, arm, speed, value
+            )
+    return origin
 
 
 @kernel
 def push_link(world: World, index: int, point: Vec3, force: Vec3, torque: Vec3) -> None:
-    body = world.bodies[index]
-    if body.link >= 0:
-        link = world.movers[body.mover].links[body.link]
+    if world.model.bodies[index].link >= 0:
+        link = world.work.links[world.model.bodies[index].link]
         link.force += force
-        link.torque += torque + cross(point - body.center, force)
+        link.torque += torque + cross(point - world.work.middle[index].center, force)
 
 
 @kernel
 def apply_joint_torque(world: World, index: int) -> None:
-    joint = world.joints[index]
-    effort = apply(world.bodies[joint.parent].axes, joint.axis) * world.joint_states[index].torque
+    joint, frames = world.model.joints[index], world.work.middle
+    effort = apply(frames[joint.parent].axes, joint.axis) * world.work.joint_states[index].torque
     force, torque = (ZERO, effort) if joint.kind == HINGE else (effort, ZERO)
-    anchor = joint_error(world, joint)[0]
+    anchor = joint_error(joint, frames)[0]
     push_link(world, joint.child, anchor, force, torque)
     push_link(world, joint.parent, anchor, -force, -torque)
 
 
 @kernel
-def find_forces(world: World, mover: Mover) -> None:
-    """Newton-Euler at the `middle` speeds: each freedom's `row` becomes the impulse on it over the step."""
-    links, freedoms, step = mover.links, mover.freedoms, world.step
-    for index in range(len(links)):
-        link = links[index]
-        body, base = world.bodies[link.body], world.bodies[link.parent]
-        spin, spin_bias, bias = ZERO, ZERO, ZERO
-        if index > 0:
-            parent = links[base.link]
-            spin, spin_bias, bias = parent.middle_spin, parent.spin_bias, parent.bias
-        elif base.carrier >= 0:
-            before, after = world.states[link.parent], world.drives[base.carrier].next
-            spin, spin_bias = (before.spin + after.spin) * 0.5, (after.spin - before.spin) / step
-            bias = (after.velocity - before.velocity) / step
-        turning, sliding = ZERO, ZERO
-        for freedom in freedoms[link.first : link.end]:
-            turning += freedom.angular * freedom.middle
-            sliding += freedom.linear * freedom.middle
-        sliding += cross(turning, link.pivot - mover.origin)
-        arm = link.pivot - base.center
+def find_impulses(world: World, mover: Mover, origin: Vec3) -> None:
+    """Newton-Euler at the mean speeds. The pass back to the root also applies L⁻ᵀ."""
+    links, frames, step = world.work.links, world.work.middle, world.island.step
+    base = world.model.links[mover.first_link].parent
+    before, after = world.work.now[base], world.work.end[base]
+    base_turning, base_speeding = (after.spin - before.spin) / step, (after.velocity - before.velocity) / step
+    for index in range(mover.first_link, mover.end_link):
+        link, work = world.model.links[index], links[index]
+        mass, center = world.model.bodies[link.body].mass, frames[link.body].center
+        spin, spin_bias, bias, turning, sliding = (before.spin + after.spin) * 0.5, ZERO, ZERO, ZERO, ZERO
+        if link.above >= 0:
+            spin, spin_bias, bias = links[link.above].mean_spin, links[link.above].spin_bias, links[link.above].bias
+        for dof in world.work.dofs[link.first_dof : link.end_dof]:
+            turning += dof.angular * dof.mean_speed
+            sliding += dof.linear * dof.mean_speed
+        sliding += cross(turning, work.pivot - origin)
+        arm = work.pivot - frames[link.parent].center
         bias += cross(spin_bias, arm) + cross(spin, cross(spin, arm) + sliding * 2.0)
-        spin_bias += cross(spin, turning)
+        spin_bias = ZERO if link.kind == BALL else spin_bias + cross(spin, turning)
         spin += turning
-        arm = body.center - link.pivot
+        arm = center - work.pivot
         bias += cross(spin_bias, arm) + cross(spin, cross(spin, arm))
-        link.middle_spin, link.spin_bias, link.bias = spin, spin_bias, bias
-        link.subtree_force = link.force - bias * body.mass
-        torque = link.torque - apply(link.inertia, spin_bias) - cross(spin, apply(link.inertia, spin))
-        link.subtree_torque = torque + cross(body.center - mover.origin, link.subtree_force)
-    for index in range(len(links) - 1, -1, -1):
-        link = links[index]
-        for freedom in freedoms[link.first : link.end]:
-            force = freedom.force + dot(freedom.linear, link.subtree_force) + dot(freedom.angular, link.subtree_torque)
-            freedom.row = X_AXIS * (force * step)
-        if index > 0:
-            parent = links[world.bodies[link.parent].link]
-            parent.subtree_force += link.subtree_force
-            parent.subtree_torque += link.subtree_torque
-
-
-@inline
-def find_changes(mover: Mover) -> None:
-    """Each freedom's `work` becomes its change of speed."""
-    freedoms = mover.freedoms
-    for index in range(len(freedoms) - 1, -1, -1):
-        freedoms[index].work, freedoms[index].row = whiten_row(mover, index).x, ZERO
-    unwhiten(mover)
+        work.mean_spin, work.spin_bias, work.bias = spin, spin_bias, bias
+        work.gyroscopic = apply(work.inertia, spin_bias) + cross(spin, apply(work.inertia, spin))
+        force, torque = work.force - bias * mass, work.torque - work.gyroscopic
+        if world.model.bodies[base].carrier >= 0:
+            force -= (base_speeding + cross(base_turning, center - frames[base].center)) * mass
+            torque -= apply(work.inertia, base_turning)
+        work.total_force, work.total_torque = force, torque + cross(center - origin, force)
+    for index in range(mover.end_link - 1, mover.first_link - 1, -1):
+        link, force, torque = world.model.links[index], links[index].total_force, links[index].total_torque
+        for k in range(link.end_dof - 1, link.first_dof - 1, -1):
+            dof = world.work.dofs[k]
+            value = (dof.force + dot(dof.linear, force) + dot(dof.angular, torque)) * dof.scale
+            force, torque = force - dof.linear_weight * value, torque - dof.angular_weight * value
+            dof.impulse = dof.result = value * step
+        if link.above >= 0:
+            links[link.above].total_force += force
+            links[link.above].total_torque += torque
 
 
 @inline
 def steady_part(a: float, b: float) -> float:
-    """What two steps' kicks have in common: a load that goes on, not an impact."""
+    """What two substeps' reactions have in common: a load that goes on, not an impact."""
     return 0.0 if a * b <= 0.0 else a if abs(a) < abs(b) else b
 
 
 @kernel
-def predict_tree(world: World, mover: Mover) -> None:
-    """Whiten the tree's speeds, and take them through the step as if nothing constrained it."""
-    freedoms, error = mover.freedoms, 0.0
-    for freedom in freedoms:
-        freedom.middle = freedom.speed
+def predict_articulation(world: World, index: int) -> None:
+    """Give the solver the velocities that would follow if nothing constrained the articulation."""
+    island, mover, work = world.island, world.model.movers[index], world.work.movers[index]
+    dofs, past = world.work.dofs[mover.first_dof : mover.end_dof], world.work.dof_states[mover.first_dof :]
+    factor_mass_matrix(world, mover, work.origin)
+    for dof in dofs:
+        dof.mean_speed = dof.speed
+    error = math.inf
     for iteration in range(CORIOLIS_ITERATIONS):
-        find_forces(world, mover)
-        if iteration == 0:
-            fill_mass_matrix(world, mover)
-            factor_mass_matrix(mover)
-        find_changes(mover)
+        find_impulses(world, mover, work.origin)
+        pass_outward(world, mover, False)
         earlier, error, size = error, 0.0, 1e-3
-        for index in range(len(freedoms)):
-            freedom, past = freedoms[index], mover.history[index]
-            middle = freedom.speed + 0.5 * (freedom.work + steady_part(past.kick, past.earlier_kick))
-            error, size = max(error, abs(middle - freedom.middle)), max(size, abs(middle))
-            freedom.middle, freedom.change = middle, freedom.work
-        drift = error * size * world.step
-        if drift < 1e-3 * world.tolerance or (error <= CORIOLIS_TOLERANCE * size and drift < CORIOLIS_DRIFT):
+        for k in range(len(dofs)):
+            dof, reaction = dofs[k], steady_part(past[k].reaction, past[k].earlier_reaction)
+            mean = dof.speed + 0.5 * (dof.result + reaction * island.step)
+            error, size = max(error, abs(mean - dof.mean_speed)), max(size, abs(mean))
+            dof.mean_speed, dof.change = mean, dof.result
+        turn = size * island.step
+        small = error <= CORIOLIS_TOLERANCE * turn * turn * size and error * turn < CORIOLIS_DRIFT
+        if small or error * turn < world.model.tolerance * min(island.step, 1e-3):
             break
-        if iteration + 1 >= SURE_ITERATIONS and error >= earlier:
+        if iteration >= 3 and not error < earlier:
+            if not error <= CORIOLIS_TOLERANCE * size:  # it diverges, and is not merely down to rounding
+                island.stretch, island.hardest = 2.0 * REJECTED, mover.body
             break
-    for freedom in freedoms:
-        freedom.work = freedom.speed + freedom.change
-    free = world.free[mover.first_slot : mover.first_slot + mover.slot_count]
+    for dof in dofs:
+        dof.result = dof.speed
+    pass_outward(world, mover, True)
+    free = island.problem.free[work.slot : work.slot + mover.slot_count]
     for slot in range(len(free)):
         free[slot] = ZERO
-    for index in range(len(freedoms)):
-        whitened = freedoms[index].work / pivot_of(mover, index) + from_ancestors(mover, index)
-        free[index // 3] += diagonal(ONES)[index % 3] * whitened
+    for k in range(len(dofs)):
+        free[k // 3] += diagonal(ONES)[k % 3] * (dofs[k].result + dofs[k].impulse)
 
 
 @kernel
-def read_speeds(mover: Mover, slots: Table[Vec3]) -> None:
-    """Each freedom's `work` becomes its speed."""
-    for index in range(len(mover.freedoms)):
-        mover.freedoms[index].work = slots[mover.first_slot + index // 3][index % 3]
-    unwhiten(mover)
+def read_speeds(world: World, index: int) -> None:
+    """From the solver's answer to each `result`, and to each link's spin and the velocity of its centre of mass."""
+    mover, work = world.model.movers[index], world.work.movers[index]
+    for k in range(mover.end_dof - mover.first_dof):
+        world.work.dofs[mover.first_dof + k].result = world.island.problem.velocity[work.slot + k // 3][k % 3]
+    pass_outward(world, mover, False)
+    for k in range(mover.first_link, mover.end_link):
+        link = world.work.links[k]
+        link.velocity += cross(link.spin, world.work.middle[world.model.links[k].body].center - work.origin)
 
 
 @kernel
-def find_travel(world: World, mover: Mover) -> None:
-    """How each link moves in this step, apart from what its carrier adds. `middle` keeps the joints' part,
-    and `work` is left with the speeds that the step ends with."""
-    read_speeds(mover, world.travel)
-    for index in range(len(mover.links)):
-        link, spin, velocity = mover.links[index], ZERO, ZERO
-        if index > 0:
-            parent = mover.links[world.bodies[link.parent].link]
-            spin, velocity = parent.spin, parent.velocity
-        for freedom in mover.freedoms[link.first : link.end]:
-            freedom.middle = freedom.work
-            spin += freedom.angular * freedom.work
-            velocity += freedom.linear * freedom.work
-        link.spin, link.velocity = spin, velocity
-    for link in mover.links:
-        link.velocity += cross(link.spin, world.bodies[link.body].center - mover.origin)
-    if world.detour:
-        read_speeds(mover, world.kept)
+def drift_to_end(world: World, mover: Mover) -> None:
+    island, frames = world.island, world.work.end
+    rest, base = island.step - island.lead, world.model.links[mover.first_link].parent
+    for index in range(mover.first_link, mover.end_link):
+        link, work, value, speed = world.model.links[index], world.work.links[index], 0.0, 0.0
+        frames[link.body] = world.work.middle[link.body]
+        frame = frames[link.body]
+        work.velocity += frames[base].velocity + cross(frames[base].spin, frame.center - world.work.middle[base].center)
+        work.spin += frames[base].spin
+        frame.velocity, frame.spin = work.velocity, work.spin
+        if link.kind <= SLIDER:
+            dof, joint = world.work.dofs[link.first_dof], world.work.joints[link.joint]
+            speed = joint.end_speed = dof.result
+            value = joint.end_value = dof.displacement + speed * rest
+            island.cautious = island.cautious or not guess_held(world, link.joint)
+        move_link(world, link, frames, frame.velocity * rest, frame.spin * rest, value, speed)
 
 
 @kernel
-def move_tree(world: World, mover: Mover) -> None:
-    step = world.step
-    for index in range(len(mover.freedoms)):
-        freedom, past = mover.freedoms[index], mover.history[index]
-        past.earlier_kick, past.kick = past.kick, freedom.work - freedom.speed - freedom.change
-    for link in mover.links:
-        body, state, own = world.bodies[link.body], world.states[link.body], mover.freedoms[link.first :]
-        if link.kind == FLOATING:
-            displace(body, state, link.velocity * step, link.spin * step)
-            state.velocity = Vec3(own[0].work, own[1].work, own[2].work) * body.slides
-            state.spin = Vec3(own[3].work, own[4].work, own[5].work) * body.turns
-            continue
-        joint, rotation = world.joint_states[link.joint], link.rotation
-        if link.kind == BALL:
-            rotation = compose(turn(Vec3(own[0].middle, own[1].middle, own[2].middle) * step), rotation)
-            joint.relative_spin = Vec3(own[0].work, own[1].work, own[2].work)
-        elif link.kind <= SLIDER:
-            joint.value += own[0].middle * step
-            joint.speed = own[0].work
-        follow_parent(world, link, rotation)
-        state.turned += state.spin.z * step
+def shift_links(world: World, mover: Mover) -> None:
+    """Move the links by the speeds that were read, for one tick, and leave the joints' own speeds as they are."""
+    tick = world.model.step
+    for index in range(mover.first_link, mover.end_link):
+        link, work, value, speed = world.model.links[index], world.work.links[index], 0.0, 0.0
+        if link.kind <= SLIDER:
+            joint = world.work.joints[link.joint]
+            joint.end_value += world.work.dofs[link.first_dof].result * tick
+            value, speed = joint.end_value, joint.end_speed
+        move_link(world, link, world.work.end, work.velocity * tick, work.spin * tick, value, speed)
 
 
 @kernel
-def run_trees(world: World) -> int:
-    trees = world.movers[: world.tree_count]
-    if world.phase == PREDICT:
-        for index in range(len(world.joints)):
+def remember_reactions(world: World, mover: Mover) -> None:
+    for k in range(mover.first_dof, mover.end_dof):
+        dof, past = world.work.dofs[k], world.work.dof_states[k]
+        past.earlier_reaction, past.reaction = past.reaction, (dof.result - dof.speed - dof.change) / world.island.step
+
+
+@kernel
+def run_articulations(world: World) -> int:
+    island, model = world.island, world.model
+    if island.phase == PREDICT:
+        for index in island.movers:
+            if index < model.articulation_count:
+                world.work.movers[index].origin = drift_to_kick(world, model.movers[index])
+        for index in island.joints:
             plan_joint(world, index)
-        for mover in trees:
-            mover.origin = world.bodies[mover.body].center
-            for link in mover.links:
-                body = world.bodies[link.body]
-                link.inertia = product_transposed(product(body.axes, body.inertia), body.axes)
-                link.force, link.torque = applied_load(world, body)
-                set_freedoms(world, mover, link)
-        for index in range(len(world.joints)):
-            if world.joint_states[index].torque != 0.0:
+            if world.work.joint_states[index].torque != 0.0:
                 apply_joint_torque(world, index)
-        for mover in trees:
-            predict_tree(world, mover)
-    elif world.phase == TRAVEL:
-        for mover in trees:
-            find_travel(world, mover)
-            for link in mover.links:
-                if link.kind <= SLIDER and not guess_held(world, link.joint, mover.freedoms[link.first].work):
-                    world.cautious = True
-    else:
-        for mover in trees:
-            move_tree(world, mover)
-        for index in range(len(world.joints)):
-            if world.joints[index].closes_loop or world.joints[index].kind == BALL:
-                measure_joint(world, index)
-            joint, state = world.joints[index], world.joint_states[index]
-            state.force = drive_force(world, index)
-            for block in range(len(joint.impulses)):
-                state.impulses[block] = joint.impulses[block]
+    elif island.phase == REMEMBER:
+        find_tension(world)
+    for index in island.movers:
+        if index >= model.articulation_count:
+            continue
+        if island.phase == PREDICT:
+            predict_articulation(world, index)
+        elif island.phase == REMEMBER:
+            remember_reactions(world, model.movers[index])
+        else:
+            read_speeds(world, index)
+            if island.phase == SHIFT:
+                shift_links(world, model.movers[index])
+            else:
+                drift_to_end(world, model.movers[index])
+                check_articulation(world, model.movers[index])
+    if island.phase == FINISH or island.phase == SHIFT:
+        for index in island.joints:
+            joint, work, state = model.joints[index], world.work.joints[index], world.work.joint_states[index]
+            if joint.closes_loop or joint.kind > SLIDER:
+                work.end_value, work.end_speed = state.value, state.speed
+                if joint.kind <= BALL:
+                    work.end_value, work.end_speed = measure_joint(joint, world.work.end, state.value)
+            if joint.closes_loop and island.phase == FINISH:
+                check_loop_spring(world, index)
     return DONE
 
 
-TREES = Unit("joints", run_trees, (World,))
+ARTICULATIONS = Unit("joints", run_articulations, (World,))

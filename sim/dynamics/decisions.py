@@ -1,68 +1,207 @@
-"""Asking a contact model, and recording the attaches and releases that a step ends with."""
+"""Asking a contact model, and recording the attaches and releases that follow.
+
+A pair is asked to attach at most once in a tick, at the moment when it touches. It is asked to let go once too: where
+its angle passes its model's limit, or else at the end of the tick.
+"""
 
 import math
 
+from ..base.tolerances import CLEARANCE, INSTANT, SKIN
 from ..models.contact import ContactState
-from ..native import call, inline, kernel
-from .pairs import ANGLE, RELEASE, Pair
-from .world import AFTER_FAULT, DONE, World
+from ..models.law import CONE, NOTHING, PIN
+from ..native import Table, call, inline, kernel
+from ..spatial.vectors import ZERO, Vec3, compose, inverse, rotate, turn
+from .contact_area import centroid
+from .questions import ANGLE, ATTACH, LAW, RELEASE
+from .state import Pair
+from .workspace import Frame
+from .world import World, point_velocity, points_of
 
 
-@inline
+@kernel
 def ask(world: World, pair: Pair, kind: int) -> bool:
-    """The answer is left in `world.question`. Returns False if the model failed."""
-    contact_type = world.types[pair.rule >> 1]
+    """The answer is left in `island.question`. Returns False if the model failed, with the pair in `island.trial`."""
+    contact_type, question = world.model.types[pair.rule >> 1], world.island.question
     for index in range(contact_type.parameter_count):
         pair.numbers.values[index] = contact_type.numbers.values[index]
-    world.question.kind, world.question.numbers = kind, pair.numbers
-    return call(contact_type.model, pair.numbers, pair.contact, world.question) == 0
+    question.kind, question.numbers = kind, pair.numbers
+    if call(world.stages.models[pair.rule >> 1], pair.numbers, pair.contact, question) == 0:
+        return True
+    world.island.trial = pair
+    return False
 
 
 @inline
-def read_poses(world: World, contact: ContactState) -> None:
-    a, b = world.states[contact.a], world.states[contact.b]
+def read_poses(contact: ContactState, frames: Table[Frame]) -> None:
+    a, b = frames[contact.a], frames[contact.b]
     contact.a_position, contact.a_quaternion = a.position, a.quaternion
     contact.b_position, contact.b_quaternion = b.position, b.quaternion
 
 
 @kernel
 def record(world: World, pair: Pair, attach: bool, time: float, angle: float) -> None:
-    event = world.events[world.event_count]
-    world.event_count += 1
+    event = world.work.events[world.call.event_count]
+    world.call.event_count += 1
     event.attach, event.time, event.angle, event.point = attach, time, angle, pair.place
     event.a, event.b, event.type = pair.contact.a, pair.contact.b, pair.rule >> 1
 
 
 @kernel
-def release(world: World, pair: Pair, time: float, angle: float) -> None:
-    pair.contact.held = pair.contact.fresh = pair.pinned = False
-    pair.since = time
-    record(world, pair, False, time, angle)
+def observe(world: World, index: int) -> None:
+    """Bring the pair's contact up to date, and find how soon its gap closes."""
+    pair, points, time, wait = world.work.pairs[index], points_of(world, index), world.island.time, math.inf
+    contact, frames = pair.contact, world.work.now
+    read_poses(contact, frames)
+    contact.time, contact.step, contact.gap = time, world.model.step, math.inf
+    if len(points) > 0:
+        nearest = points[0]
+        for point in points:
+            if point.gap < nearest.gap:
+                nearest = point
+            if point.gap <= (CLEARANCE if point.load > 0.0 else SKIN) * point.thickness:
+                wait = 0.0
+            elif point.approach > 0.0:
+                wait = min(wait, point.gap / point.approach)
+        place = nearest.position
+        contact.gap, contact.clearance = nearest.gap, CLEARANCE * nearest.thickness
+        contact.world_normal, pair.place = nearest.normal, place
+        contact.friction, contact.restitution = nearest.mu, nearest.restitution
+        contact.world_velocity = point_velocity(frames[contact.a], place) - point_velocity(frames[contact.b], place)
+    touching, world.work.pair_work[index].wait = wait < math.inf, wait
+    if not contact.held:
+        if touching and (not contact.touching or pair.since > time):
+            pair.since, contact.reference = time + wait, contact.orientation
+        if contact.gap > contact.clearance:
+            contact.fresh, pair.let_go = True, False
+    contact.touching, contact.age = touching, max(time - pair.since, 0.0)
 
 
 @kernel
-def conclude(world: World, time: float) -> int:
-    """After the bodies have moved: log this step's attaches, and let each model that holds let go."""
-    first = world.event_count
-    for pair in world.pairs[: world.pair_count]:
-        if not math.isnan(pair.attached_at):
-            record(world, pair, True, pair.attached_at, pair.attach_angle)
-            place, spare = world.event_count - 1, world.event_count
-            while place > first and world.events[place - 1].time > world.events[place].time:
-                world.events[spare] = world.events[place]
-                world.events[place] = world.events[place - 1]
-                world.events[place - 1] = world.events[spare]
-                place -= 1
-    for index in range(world.pair_count):
-        pair = world.pairs[index]
-        if pair.contact.held:
-            read_poses(world, pair.contact)
-            pair.contact.time, pair.contact.age, world.culprit = time, time - pair.since, index
-            pair.pin_age += 1
-            if not ask(world, pair, RELEASE):
-                return AFTER_FAULT
-            if world.question.yes:
-                if not ask(world, pair, ANGLE):
-                    return AFTER_FAULT
-                release(world, pair, time, world.question.angle)
-    return DONE
+def other_pin(world: World, index: int) -> bool:
+    """Whether the pair's two bodies are pinned under another contact type. They may have only one pin."""
+    pairs = world.work.pairs[: world.work.pair_count]
+    for direction in (-1, 1):
+        other = index + direction
+        while 0 <= other < len(pairs) and pairs[other].bodies == pairs[index].bodies:
+            if pairs[other].pinned:
+                return True
+            other += direction
+    return False
+
+
+@kernel
+def set_pin(world: World, index: int) -> None:
+    """Anchor A's origin where it will be when the gap closes."""
+    pair, own, frames = world.work.pairs[index], world.work.pair_work[index], world.work.now
+    contact, wait = pair.contact, own.wait if own.wait < math.inf else 0.0
+    origin = contact.a_position
+    drift: Vec3 = point_velocity(frames[contact.a], origin) - point_velocity(frames[contact.b], origin)
+    pair.anchor = rotate(inverse(contact.b_quaternion), origin + drift * wait - contact.b_position)
+    pair.pin_force, own.new_pin = ZERO, True
+
+
+@kernel
+def apply_law(world: World, index: int, has_pin: bool) -> bool:
+    """Ask for the pair's law, and give it to its points. Returns False if the model failed."""
+    pair, question = world.work.pairs[index], world.island.question
+    contact = pair.contact
+    if not ask(world, pair, LAW):
+        return False
+    pair.law = question.law
+    pinned = pair.law.kind == PIN and contact.held and (pair.pinned or not (has_pin or other_pin(world, index)))
+    if pinned and not pair.pinned:
+        set_pin(world, index)
+    pair.pinned = pinned
+    if pinned:
+        pair.place = contact.b_position + rotate(contact.b_quaternion, pair.anchor)
+    if pinned or pair.law.kind == NOTHING:
+        pair.end_point = pair.first_point
+    points = points_of(world, index)
+    if contact.held and len(points) > 0:
+        pair.place = centroid(points, contact.world_normal, max(contact.gap, 0.0) + contact.clearance)
+    if pair.law.kind != CONE:  # it may not have its pin, so the surfaces' own contact holds
+        return True
+    for point in points:
+        if point.surface_mu != contact.friction or point.surface_restitution != contact.restitution:
+            contact.friction, contact.restitution = point.surface_mu, point.surface_restitution
+            if not ask(world, pair, LAW):
+                return False
+        point.mu, point.mu_across, point.restitution = question.law.mu, question.law.mu_across, question.law.restitution
+    return True
+
+
+@kernel
+def attach(world: World, index: int, has_pin: bool) -> int:
+    """Ask a pair that touches whether it attaches. Returns 1 if it does, and -1 if the model failed."""
+    pair, own, question = world.work.pairs[index], world.work.pair_work[index], world.island.question
+    contact, pins = pair.contact, world.model.types[pair.rule >> 1].pins
+    if contact.held or own.asked_to_attach or pair.let_go or (pins and (has_pin or other_pin(world, index))):
+        return 0
+    own.asked_to_attach = True
+    if not ask(world, pair, ATTACH):
+        return -1
+    if not question.yes:
+        return 0
+    contact.reference = contact.orientation
+    if not ask(world, pair, ANGLE):
+        return -1
+    a, b = world.work.now[contact.a], world.work.now[contact.b]
+    contact.held, contact.fresh, contact.age, pair.since = True, False, 0.0, world.island.time + own.wait
+    contact.attaches += 1
+    b_then, a_then = compose(turn(b.spin * own.wait), b.quaternion), compose(turn(a.spin * own.wait), a.quaternion)
+    contact.reference = compose(inverse(b_then), a_then)
+    angle = question.angle
+    if not apply_law(world, index, has_pin):
+        return -1
+    record(world, pair, True, pair.since, angle)
+    return 1
+
+
+@inline
+def try_to_attach(world: World, index: int) -> bool:
+    return attach(world, index, False) >= 0
+
+
+@kernel
+def decide(world: World, index: int, has_pin: bool) -> bool:
+    """Ask the model whether to attach, and for its law. Returns False if the model failed."""
+    pair, wait = world.work.pairs[index], world.work.pair_work[index].wait
+    attached = attach(world, index, has_pin) if wait <= INSTANT * world.model.step else 0
+    if attached != 0:
+        return attached > 0
+    end_point = pair.end_point
+    if not apply_law(world, index, has_pin):
+        return False
+    if pair.law.kind == NOTHING and wait < math.inf:  # no row will stop a substep at the touch, so it is asked now
+        pair.end_point = end_point
+        attached = attach(world, index, has_pin)
+        if attached == 0:
+            pair.end_point = pair.first_point
+    return attached >= 0
+
+
+@kernel
+def angle_at(world: World, pair: Pair, frames: Table[Frame], time: float) -> float:
+    """The model's angle, asked of a copy so that its memories stay as they are. NaN if the model fails."""
+    world.island.trial = pair
+    trial = world.island.trial
+    read_poses(trial.contact, frames)
+    trial.contact.time, trial.contact.age = time, time - pair.since
+    return world.island.question.angle if ask(world, trial, ANGLE) else math.nan
+
+
+@kernel
+def try_to_release(world: World, pair: Pair, time: float) -> bool:
+    """Once the bodies have moved. Returns False if the model failed."""
+    contact = pair.contact
+    read_poses(contact, world.work.now)
+    contact.time, contact.age = time, time - pair.since
+    if not ask(world, pair, RELEASE):
+        return False
+    if world.island.question.yes:
+        if not ask(world, pair, ANGLE):
+            return False
+        contact.held = contact.fresh = pair.pinned = False
+        pair.since = time
+        record(world, pair, False, time, world.island.question.angle)
+    return True

@@ -1,85 +1,150 @@
-"""Position-controlled bodies: the shaker, vibrations and paths."""
+"""Position-controlled bodies: the shaker, vibrations and paths. Each value comes with its rate of change, in y."""
 
 import math
 
+from ..base.tolerances import MOST_PHASE, REACH_HEADROOM
 from ..native import inline, kernel
 from ..spatial.vectors import (
     X_AXIS,
     Y_AXIS,
     Z_AXIS,
+    ZERO,
     Mat3,
-    Quat,
     Vec3,
+    added,
     apply,
     compose,
+    cross,
     inverse,
-    matrix,
+    norm,
+    product_transposed,
     rotate,
     rotation_vector,
     scaled,
     turn,
 )
-from .formulas import evaluate
-from .parts import PATH, SHAKER, Ramp, Wave
-from .world import World
+from .formulas import run_formula
+from .free_body import displace
+from .model import PATH, SHAKER
+from .sampling import formula_substep
+from .state import Ramp, Wave
+from .workspace import Frame
+from .world import World, locate
 
 
 @kernel
-def ramp_value(ramp: Ramp, time: float) -> float:
+def ramp_at(ramp: Ramp, time: float) -> Vec3:
     """A cubic Hermite curve, so that an edit in the middle of another keeps the velocity too."""
     if time >= ramp.begins + ramp.lasts:
-        return ramp.end
-    s = (time - ramp.begins) / ramp.lasts
-    return ramp.start + (ramp.end - ramp.start) * s * s * (3.0 - 2.0 * s) + ramp.rate * ramp.lasts * s * (1.0 - s) ** 2
+        return X_AXIS * ramp.end
+    s, rise = (time - ramp.begins) / ramp.lasts, ramp.end - ramp.start
+    value = ramp.start + rise * s * s * (3.0 - 2.0 * s) + ramp.rate * ramp.lasts * s * (1.0 - s) * (1.0 - s)
+    return Vec3(value, (1.0 - s) * (6.0 * rise * s / ramp.lasts + ramp.rate * (1.0 - 3.0 * s)), 0.0)
 
 
 @kernel
-def wave_value(wave: Wave, time: float) -> float:
-    angle = wave.angle + wave.omega * (time - wave.since) + ramp_value(wave.phase, time)
-    return ramp_value(wave.amplitude, time) * math.sin(angle)
+def wave_at(wave: Wave, time: float) -> Vec3:
+    amplitude = ramp_at(wave.amplitude, time)
+    if amplitude.x == 0.0 and amplitude.y == 0.0:
+        return ZERO
+    phase = ramp_at(wave.phase, time)
+    angle = wave.angle + wave.omega * (time - wave.since) + phase.x
+    return amplitude * math.sin(angle) + Y_AXIS * (amplitude.x * (wave.omega + phase.y) * math.cos(angle))
 
 
 @kernel
-def offset(world: World, index: int, axis: int, time: float) -> float:
-    drive, wave = world.drives[index], world.drive_states[index].waves[axis]
+def offset(world: World, index: int, axis: int, time: float) -> Vec3:
+    drive, wave = world.model.drives[index], world.state.drives[index].waves[axis]
     if drive.kind == PATH:
-        return evaluate(world, drive.formula + axis, time) + ramp_value(wave.amplitude, time)
-    return wave_value(wave, time)
+        return run_formula(world, drive.formula + axis, time, True) + ramp_at(wave.amplitude, time)
+    return wave_at(wave, time)
 
 
 @kernel
-def pose_at(world: World, index: int, time: float) -> tuple[Vec3, Quat]:
-    drive = world.drives[index]
+def offsets(world: World, index: int, axis: int, time: float) -> tuple[Vec3, Vec3]:
+    """Three axes as a vector, and its rate of change."""
+    x, y = offset(world, index, axis, time), offset(world, index, axis + 1, time)
+    z = offset(world, index, axis + 2, time)
+    return Vec3(x.x, y.x, z.x), Vec3(x.y, y.y, z.y)
+
+
+@inline
+def spin_of(rotation: Vec3, rate: Vec3) -> Vec3:
+    """The angular velocity of a rotation vector that changes."""
+    angle, across = norm(rotation), cross(rotation, rate)
+    if angle < 1e-4:
+        return rate + across * 0.5 + cross(rotation, across) / 6.0
+    bend = (1.0 - math.sin(angle) / angle) / (angle * angle)
+    return rate + across * ((1.0 - math.cos(angle)) / (angle * angle)) + cross(rotation, across) * bend
+
+
+@kernel
+def place_drive(world: World, index: int, time: float, frame: Frame) -> None:
+    drive = world.model.drives[index]
     if drive.kind == SHAKER:
-        waves = world.drive_states[index].waves
-        rotation = turn(X_AXIS * wave_value(waves[0], time))
-        arm = Z_AXIS * ramp_value(waves[1].amplitude, time)
-        shift = rotate(rotation, arm) - arm
+        waves = world.state.drives[index].waves
+        angle, length = wave_at(waves[0], time), ramp_at(waves[1].amplitude, time)
+        rotation, spin = turn(X_AXIS * angle.x), X_AXIS * angle.y
+        up = rotate(rotation, Z_AXIS)
+        shift, velocity = (up - Z_AXIS) * length.x, (up - Z_AXIS) * length.y + cross(spin, up) * length.x
     else:
-        shift = Vec3(offset(world, index, 0, time), offset(world, index, 1, time), offset(world, index, 2, time))
-        rotation = turn(
-            Vec3(offset(world, index, 3, time), offset(world, index, 4, time), offset(world, index, 5, time))
-        )
-    return drive.start + shift, compose(rotation, drive.start_quaternion)
+        shift, velocity = offsets(world, index, 0, time)
+        vector, rate = offsets(world, index, 3, time)
+        rotation, spin = turn(vector), spin_of(vector, rate)
+    frame.position, frame.quaternion = drive.start + shift, compose(rotation, drive.start_quaternion)
+    locate(frame, world.model.bodies[drive.body])
+    frame.velocity, frame.spin = velocity + cross(spin, frame.center - frame.position), spin
 
 
 @kernel
-def plan_drive(world: World, index: int, end_time: float) -> None:
-    """Find where the body will be after this step, and how it gets there."""
-    drive, rate = world.drives[index], 1.0 / world.step
-    now, after, com = world.states[drive.body], drive.next, world.bodies[drive.body].com
-    after.position, after.quaternion = pose_at(world, index, end_time)
-    change = compose(after.quaternion, inverse(now.quaternion))
-    axes = matrix(change)
-    drive.velocity = (after.position - now.position) * rate
-    drive.swing = scaled(Mat3(axes.x - X_AXIS, axes.y - Y_AXIS, axes.z - Z_AXIS), rate)
-    after.velocity = drive.velocity + apply(drive.swing, rotate(now.quaternion, com))
-    after.spin = rotation_vector(change) * rate
-    after.turned = now.turned + after.spin.z * world.step
+def plan_drive(world: World, index: int) -> None:
+    """Find where the body is after this tick, how fast it may be on the way, and the substep that follows it."""
+    drive, work, tick = world.model.drives[index], world.work.drives[index], world.model.step
+    work.first, work.listed, work.substep = world.work.now[drive.body], False, math.inf
+    first, last, waves = work.first, work.last, world.state.drives[index].waves
+    place_drive(world, index, world.work.end_time, last)
+    rotation = rotation_vector(compose(last.quaternion, inverse(first.quaternion)))
+    last.turned = first.turned + rotation.z
+    speed, spin = 0.0, 0.0
+    for axis in range(1 if drive.kind == SHAKER else 6):
+        wave = waves[axis]
+        peak = abs(ramp_at(wave.amplitude, world.work.end_time).x * wave.omega)
+        if drive.kind == PATH:
+            peak = world.work.formula_states[drive.formula + axis].peak
+        elif peak > 0.0:
+            work.substep = min(work.substep, MOST_PHASE / abs(wave.omega))
+        if drive.kind == SHAKER:
+            speed, spin = peak * abs(waves[1].amplitude.end), peak
+        elif axis < 3:
+            speed += peak
+        else:
+            spin += peak
+    if drive.kind == PATH:
+        work.substep = formula_substep(world, drive.formula, 6)
+    work.top_speed = max(speed, REACH_HEADROOM * norm(last.position - first.position) / tick)
+    work.top_spin = max(spin, REACH_HEADROOM * norm(rotation) / tick)
+
+
+@kernel
+def move_drive(world: World, index: int) -> None:
+    """Take the body through the island's substep. Like a free body it drifts, is kicked, and drifts again."""
+    island, work, body = world.island, world.work.drives[index], world.model.drives[index].body
+    world.work.middle[body], world.work.end[body] = world.work.now[body], work.last
+    now, middle, end = world.work.now[body], world.work.middle[body], world.work.end[body]
+    if island.step < island.left:
+        place_drive(world, index, island.time + island.step, end)
+    if island.impact and not island.instant:  # what rides on it moves at one velocity, which must be its mean one
+        work.velocity = (end.center - now.center) / island.step
+        work.gradient = scaled(product_transposed(added(end.axes, scaled(now.axes, -1.0)), now.axes), 1.0 / island.step)
+        work.spin = rotation_vector(compose(end.quaternion, inverse(now.quaternion))) / island.step
+        return
+    displace(middle, world.model.bodies[body], now.velocity * island.lead, now.spin * island.lead)
+    work.velocity, work.spin = end.velocity, end.spin
+    work.gradient = Mat3(cross(end.spin, X_AXIS), cross(end.spin, Y_AXIS), cross(end.spin, Z_AXIS))
 
 
 @inline
 def carried_velocity(world: World, carrier: int, point: Vec3) -> Vec3:
-    """The ∂ψ/∂t term: how far the driven body takes this point in the step, divided by the step."""
-    drive = world.drives[carrier]
-    return drive.velocity + apply(drive.swing, point - world.states[drive.body].position)
+    """The ∂ψ/∂t term: the velocity that the driven body gives this point after the kick."""
+    drive, body = world.work.drives[carrier], world.model.drives[carrier].body
+    return drive.velocity + apply(drive.gradient, point - world.work.middle[body].center)

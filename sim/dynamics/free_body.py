@@ -1,107 +1,133 @@
 """A free body without joints.
 
-Its spin follows the implicit midpoint rule: it turns at the midpoint spin, and then takes the spin that keeps its
-angular momentum. Left alone it keeps both energy and angular momentum to rounding.
+While it drifts, its spin follows the implicit midpoint rule: it turns at the midpoint spin, and then takes the spin
+that keeps its angular momentum. That keeps its energy too, to rounding.
 """
 
 import math
 
+from ..base.tolerances import FREE_TURN, MIDPOINT_ITERATIONS, MOST_FREE_PIECES
 from ..native import inline, kernel
 from ..spatial.vectors import (
     ZERO,
     Mat3,
-    Quat,
     Vec3,
     apply,
     apply_transposed,
     compose,
     cross,
     dot,
-    inverse,
+    matrix,
     norm,
     normalized,
     product,
-    rotate,
     turn,
 )
 from .formulas import evaluate_vector
-from .parts import Body, BodyState, Mover
+from .model import Body
+from .workspace import Frame
 from .world import World
-
-MIDPOINT_ITERATIONS = 30
-WIDEST_TURN = 1.0  # rad in one step. Past it the midpoint is not found, and a body turns about its present spin
 
 
 @kernel
-def precession(body: Body, spin: Vec3, step: float) -> Vec3:
-    """Midpoint spin less `spin`, in the body's axes.
+def displace(frame: Frame, body: Body, shift: Vec3, rotation: Vec3) -> None:
+    """Move the centre of mass, and turn about it."""
+    arm = frame.center - frame.position
+    frame.quaternion = normalized(compose(turn(rotation), frame.quaternion))
+    frame.axes = matrix(frame.quaternion)
+    new_arm = apply(frame.axes, body.com)
+    frame.position += shift + (arm - new_arm)
+    frame.center, frame.turned = frame.position + new_arm, frame.turned + rotation.z
 
-    The rule is exact for the Cayley rotation of step·spin. Stretching the step by tan(x)/x makes that the true one.
+
+@inline
+def midpoint_spin(body: Body, spin: Vec3, time: float) -> Vec3:
+    """In the body's axes.
+
+    The rule is exact for the Cayley rotation of time·spin. Stretching the time by tan(x)/x makes that the true one.
     """
-    if norm(spin) * step > WIDEST_TURN:
-        return ZERO
-    change = ZERO
+    middle = spin
     for _ in range(MIDPOINT_ITERATIONS):
-        middle = spin + change
-        x = 0.25 * step * step * dot(middle, middle)
-        half_step = 0.5 * step * (1.0 + x * (1 / 3 + x * (2 / 15 + x * (17 / 315))))
-        before, change = change, apply(body.inverse_inertia, cross(apply(body.inertia, middle), middle)) * half_step
-        if dot(change - before, change - before) <= 1e-26 * dot(spin, spin):
+        x = 0.25 * time * time * dot(middle, middle)
+        half = 0.5 * time * (1.0 + x * (1 / 3 + x * (2 / 15 + x * (17 / 315))))
+        before, middle = middle, spin + apply(body.inverse_inertia, cross(apply(body.inertia, middle), middle)) * half
+        if dot(middle - before, middle - before) * x * body.asymmetry * body.asymmetry <= 1e-28 * dot(spin, spin):
             break
-    return change
+    return middle
+
+
+@kernel
+def drift(frame: Frame, body: Body, time: float) -> None:
+    """Let the body move for a while with nothing acting on it."""
+    if body.asymmetry == 0.0 or dot(body.turns, body.turns) < 3.0:
+        displace(frame, body, frame.velocity * time, frame.spin * time)
+        return
+    spin = apply_transposed(frame.axes, frame.spin)
+    momentum = apply(frame.axes, apply(body.inertia, spin))
+    needed = norm(spin) * time * max(body.asymmetry, 1.0) / FREE_TURN
+    pieces = int(needed) + 1 if needed < MOST_FREE_PIECES else 1
+    for _ in range(pieces):
+        if needed < MOST_FREE_PIECES:
+            middle = apply(frame.axes, midpoint_spin(body, spin, time / pieces))
+        else:
+            middle = momentum * (dot(momentum, frame.spin) / dot(momentum, momentum))
+        displace(frame, body, frame.velocity * (time / pieces), middle * (time / pieces))
+        spin = apply(body.inverse_inertia, apply_transposed(frame.axes, momentum))
+    frame.spin = apply(frame.axes, spin)
+
+
+@kernel
+def fly(world: World, index: int) -> None:
+    """A whole tick under gravity alone, which is exact."""
+    body, frame, tick = world.model.bodies[index], world.work.now[index], world.model.step
+    fall, before = world.model.gravity * body.slides * tick, frame.velocity
+    frame.velocity = before + fall * 0.5
+    drift(frame, body, tick)
+    frame.velocity = before + fall
+    world.work.bodies[index].travelled = (norm(before + fall * 0.5) + norm(frame.spin) * body.swing) * tick
 
 
 @inline
 def applied_load(world: World, body: Body) -> tuple[Vec3, Vec3]:
-    """Force and torque at the centre of mass, taken halfway through the step."""
-    weight = world.gravity * body.mass
+    """Force and torque at the centre of mass, halfway through the substep."""
+    weight = world.model.gravity * body.mass
     if body.load < 0:
         return weight, ZERO
-    time = world.time + 0.5 * world.step
+    time = world.island.time + 0.5 * world.island.step
     return weight + evaluate_vector(world, body.load, time), evaluate_vector(world, body.load + 3, time)
 
 
 @kernel
-def predict_lone(world: World, mover: Mover) -> None:
-    """Whiten the body's velocity, and take it through the step as if nothing touched it."""
-    body, state, step = world.bodies[mover.body], world.states[mover.body], world.step
+def predict_free_body(world: World, index: int, slot: int) -> None:
+    """Drift to the kick, and give the solver the velocities that the applied loads alone would leave."""
+    island, body, work = world.island, world.model.bodies[index], world.work.bodies[index]
+    world.work.middle[index] = world.work.now[index]
+    middle = world.work.middle[index]
+    if not island.impact:
+        drift(middle, body, island.lead)
     force, torque = applied_load(world, body)
-    body.linear = body.slides / math.sqrt(body.mass)
-    body.precession = ZERO
-    spin = apply_transposed(body.axes, state.spin)
+    work.linear = body.slides / math.sqrt(body.mass)
     if dot(body.turns, body.turns) == 3.0:
-        body.angular = product(body.axes, body.inverse_root)
-        if not body.round:
-            body.precession = precession(body, spin, step)
+        work.angular = product(middle.axes, body.inverse_root)
     else:  # about one world axis, or none
-        axis = apply_transposed(body.axes, body.turns)
+        axis = apply_transposed(middle.axes, body.turns)
         moment = dot(axis, apply(body.inertia, axis))
-        body.angular = Mat3(body.turns / math.sqrt(moment) if moment > 0.0 else ZERO, ZERO, ZERO)
-    momentum = apply(body.axes, apply(body.inertia, spin + body.precession))
-    world.free[mover.first_slot] = body.linear * (state.velocity * body.mass + force * step)
-    world.free[mover.first_slot + 1] = apply_transposed(body.angular, momentum + torque * step)
+        work.angular = Mat3(body.turns / math.sqrt(moment) if moment > 0.0 else ZERO, ZERO, ZERO)
+    momentum = apply(middle.axes, apply(body.inertia, apply_transposed(middle.axes, middle.spin)))
+    island.problem.free[slot] = work.linear * (middle.velocity * body.mass + force * island.step)
+    island.problem.free[slot + 1] = apply_transposed(work.angular, momentum + torque * island.step)
 
 
 @inline
-def displace(body: Body, state: BodyState, shift: Vec3, rotation: Vec3) -> Quat:
-    """Move the centre of mass, and turn about it. Returns the turn."""
-    change = turn(rotation)
-    after = normalized(compose(change, state.quaternion))
-    state.position += shift + (rotate(state.quaternion, body.com) - rotate(after, body.com))
-    state.quaternion = after
-    state.turned += rotation.z
-    return change
+def solved_motion(world: World, index: int, slot: int) -> tuple[Vec3, Vec3]:
+    """The velocity and the spin in the solver's answer."""
+    work, slots = world.work.bodies[index], world.island.problem.velocity
+    return work.linear * slots[slot], apply(work.angular, slots[slot + 1])
 
 
 @kernel
-def move_lone(world: World, mover: Mover) -> None:
-    body, state, slot = world.bodies[mover.body], world.states[mover.body], mover.first_slot
-    shift, rotation = body.linear * world.travel[slot], apply(body.angular, world.travel[slot + 1])
-    change = displace(body, state, shift * world.step, rotation * world.step)
-    state.velocity = body.linear * world.kept[slot]
-    spin = apply(body.angular, world.kept[slot + 1])
-    if not body.round and dot(body.turns, body.turns) == 3.0:
-        momentum = apply(body.axes, apply(body.inertia, apply_transposed(body.axes, spin) - body.precession))
-        momentum = apply_transposed(body.axes, rotate(inverse(change), momentum))
-        spin = rotate(change, apply(body.axes, apply(body.inverse_inertia, momentum)))
-    state.spin = spin
+def finish_free_body(world: World, index: int, slot: int) -> None:
+    world.work.end[index] = world.work.middle[index]
+    end = world.work.end[index]
+    end.velocity, end.spin = solved_motion(world, index, slot)
+    drift(end, world.model.bodies[index], world.island.step - world.island.lead)

@@ -1,86 +1,126 @@
-"""Splits the scene into islands: sets of movers that constraints tie together, each solved by itself."""
+"""Splits the scene into islands: sets of movers that may meet within the tick. Each takes its own substeps."""
 
-import math
-
-from ..native import kernel
-from ..spatial.vectors import ZERO
+from ..base.tolerances import HEAP
+from ..native import inline, kernel
+from .state import MoverState
 from .world import World
-
-PAIR, JOINT, MIMIC, LOCK, TUG = range(5)
-HEAP = 4  # movers
 
 
 @kernel
-def add_bond(world: World, count: int, kind: int, index: int, one: int, other: int) -> int:
+def add_edge(world: World, count: int, is_pair: bool, index: int, one: int, other: int) -> int:
     if one < 0 or one == other:
         one, other = other, -1
     if one < 0:
         return count
-    bond = world.bonds[count]
-    bond.kind, bond.index, bond.one, bond.other, bond.gathered = kind, index, one, other, False
-    bond.next_of_one, world.movers[one].first_bond = world.movers[one].first_bond, count
+    edge, movers = world.work.edges[count], world.work.movers
+    edge.is_pair, edge.index, edge.one, edge.other, edge.gathered = is_pair, index, one, other, False
+    edge.next_of_one, movers[one].first_edge = movers[one].first_edge, count
     if other >= 0:
-        bond.next_of_other, world.movers[other].first_bond = world.movers[other].first_bond, count
+        edge.next_of_other, movers[other].first_edge = movers[other].first_edge, count
     return count + 1
 
 
 @kernel
-def link_bonds(world: World) -> None:
-    """Give each mover a list of its bonds."""
-    for mover in world.movers:
-        mover.first_bond = mover.island_slot = -1
-    count, bodies = 0, world.bodies
-    for index in range(world.next_pair_count - 1, -1, -1):
-        pair = world.next_pairs[index]
-        if pair.pinned or pair.end_point > pair.first_point:
-            count = add_bond(world, count, PAIR, index, bodies[pair.contact.a].mover, bodies[pair.contact.b].mover)
-        else:
-            pair.contact.world_force = ZERO
-    for index in range(len(world.joints)):
-        joint = world.joints[index]
-        if joint.closes_loop or joint.has_rows:
-            count = add_bond(world, count, JOINT, index, bodies[joint.child].mover, bodies[joint.parent].mover)
-        if joint.leader >= 0:
-            count = add_bond(world, count, MIMIC, index, joint.mover, world.joints[joint.leader].mover)
-    for mover in world.movers[: world.tree_count]:
-        for link in mover.links:
-            if link.locked:
-                count = add_bond(world, count, LOCK, link.body, bodies[link.body].mover, -1)
-    if world.tugs[0].stiffness > 0.0:
-        add_bond(world, count, TUG, 0, bodies[world.tugs[0].body].mover, -1)
+def link_movers(world: World) -> None:
+    """Give each mover a list of its edges."""
+    for mover in world.work.movers:
+        mover.first_edge = mover.slot = -1
+    count, bodies, joints = 0, world.model.bodies, world.model.joints
+    for index in range(world.work.pair_count - 1, -1, -1):
+        pair = world.work.pairs[index]
+        if pair.contact.held or pair.end_point > pair.first_point:
+            count = add_edge(world, count, True, index, bodies[pair.contact.a].mover, bodies[pair.contact.b].mover)
+    for index in range(len(joints)):
+        joint = joints[index]
+        if joint.closes_loop:
+            count = add_edge(world, count, False, index, bodies[joint.child].mover, bodies[joint.parent].mover)
+        elif joint.leader >= 0:
+            count = add_edge(world, count, False, index, joint.mover, joints[joint.leader].mover)
 
 
 @kernel
-def gather_island(world: World, start: int) -> tuple[int, int]:
-    """List the island of one mover, breadth first, and start its problem. Returns the counts of movers and bonds.
+def note_drive(world: World, body: int) -> None:
+    island, carrier = world.island, world.model.bodies[body].carrier
+    if carrier >= 0 and not world.work.drives[carrier].listed:
+        world.work.drives[carrier].listed = True
+        island.all_drives[len(island.drives)] = carrier
+        island.drives = island.all_drives[: len(island.drives) + 1]
 
-    Slots are handed out in the reverse order (Cuthill and McKee), which keeps Newton's matrix narrow.
-    """
-    movers, problem = world.island_movers, world.problem
-    movers[0], world.movers[start].island_slot = start, 0
-    visited, mover_count, bond_count = 0, 1, 0
+
+@inline
+def note_joint(world: World, index: int) -> None:
+    island = world.island
+    island.all_joints[len(island.joints)] = index
+    island.joints = island.all_joints[: len(island.joints) + 1]
+    note_drive(world, world.model.joints[index].parent)
+    note_drive(world, world.model.joints[index].child)
+
+
+@kernel
+def search_from(world: World, start: int) -> None:
+    """List the island's movers breadth first, with the pairs and loops between them."""
+    island, work = world.island, world.work
+    island.all_movers[0], work.movers[start].slot = start, 0
+    visited, mover_count, pair_count = 0, 1, 0
     while visited < mover_count:
-        here = movers[visited]
+        here = island.all_movers[visited]
         visited += 1
-        at = world.movers[here].first_bond
+        at = work.movers[here].first_edge
         while at >= 0:
-            bond = world.bonds[at]
-            if not bond.gathered:
-                bond.gathered, world.island_bonds[bond_count] = True, at
-                bond_count += 1
-            there, at = (bond.other, bond.next_of_one) if bond.one == here else (bond.one, bond.next_of_other)
-            if there >= 0 and world.movers[there].island_slot < 0:
-                movers[mover_count], world.movers[there].island_slot = there, 0
+            edge = work.edges[at]
+            if not edge.gathered and edge.is_pair:
+                island.all_pairs[pair_count], pair = edge.index, work.pairs[edge.index]
+                island.size += 1 + pair.end_point - pair.first_point
+                pair_count += 1
+                note_drive(world, pair.contact.a)
+                note_drive(world, pair.contact.b)
+            elif not edge.gathered and world.model.joints[edge.index].closes_loop:
+                note_joint(world, edge.index)
+            edge.gathered = True
+            there, at = (edge.other, edge.next_of_one) if edge.one == here else (edge.one, edge.next_of_other)
+            if there >= 0 and work.movers[there].slot < 0:
+                island.all_movers[mover_count], work.movers[there].slot = there, 0
                 mover_count += 1
-    slot, mass = 0, 0.0
-    for index in range(mover_count - 1, -1, -1):
-        mover = world.movers[movers[index]]
-        mover.island_slot = slot
-        mass += mover.mass
-        for value in world.free[mover.first_slot : mover.first_slot + mover.slot_count]:
-            problem.free[slot] = value
-            slot += 1
-    problem.slot_count, problem.mass, problem.block_count, problem.tile_count = slot, mass, 0, 0
-    problem.sudden, world.struck, world.sunk, world.pace = False, False, False, 0.0
-    world.heap, world.bounce, problem.rough = mover_count >= HEAP, 0.0, math.inf
-    return mover_count, bond_count
+    island.movers, island.pairs = island.all_movers[:mover_count], island.all_pairs[:pair_count]
+
+
+@inline
+def merge_memory(memory: MoverState, other: MoverState) -> None:
+    """An island inherits the worst of what its movers have been through."""
+    if other.substep > 0.0 and not 0.0 < memory.substep < other.substep:
+        memory.substep = other.substep
+    memory.tumbling = max(memory.tumbling, other.tumbling)
+    memory.event_debt = max(memory.event_debt, other.event_debt)
+    memory.spare_debt = max(memory.spare_debt, other.spare_debt)
+    memory.solver_debt = max(memory.solver_debt, other.solver_debt)
+    memory.surplus, memory.peak_energy = max(memory.surplus, other.surplus), max(memory.peak_energy, other.peak_energy)
+    memory.warned, memory.hurried = memory.warned | other.warned, memory.hurried or other.hurried
+
+
+@kernel
+def gather_island(world: World, start: int) -> None:
+    """Slots are handed out in the reverse order of the search (Cuthill-McKee), which keeps Newton's matrix narrow."""
+    island, model, work = world.island, world.model, world.work
+    island.joints, island.drives, island.size = island.all_joints[:0], island.all_drives[:0], 0
+    search_from(world, start)
+    island.memory, island.jointed = work.mover_states[start], False
+    slot, count, mass = 0, 0, 0.0
+    for k in range(len(island.movers) - 1, -1, -1):
+        index = island.movers[k]
+        mover, work.movers[index].slot = model.movers[index], slot
+        slot, mass = slot + mover.slot_count, mass + mover.mass
+        merge_memory(island.memory, work.mover_states[index])
+        if index >= model.articulation_count:
+            island.all_bodies[count] = mover.body
+            count += 1
+        for link in model.links[mover.first_link : mover.end_link]:
+            island.all_bodies[count], island.jointed = link.body, True
+            count += 1
+            if link.joint >= 0:
+                note_joint(world, link.joint)
+    island.bodies, island.slot_count, island.problem.mass = island.all_bodies[:count], slot, mass
+    island.heap, island.size, island.first_point = len(island.movers) >= HEAP, island.size + 2 * count, work.point_count
+    island.price = (len(island.movers) + len(island.pairs)) ** 2
+    for index in island.drives:
+        work.drives[index].listed = False
+        work.now[model.drives[index].body] = work.drives[index].first

@@ -1,69 +1,67 @@
-"""Where a tree's links are and how they move, given its joints' values and speeds."""
+"""Where an articulation's links are and how they move, given its joints' values and speeds."""
 
 import math
 
-from ..native import inline, kernel
-from ..spatial.vectors import ZERO, Quat, Vec3, compose, cross, dot, inverse, normalized, rotate, rotation_vector, turn
-from .parts import BALL, FLOATING, HINGE, SLIDER, BodyState, Joint, Link
-from .world import World
-
-
-@inline
-def velocity_at(world: World, body: int, point: Vec3) -> Vec3:
-    """From the state alone, so it also holds between steps."""
-    state = world.states[body]
-    return state.velocity + cross(state.spin, point - state.position - rotate(state.quaternion, world.bodies[body].com))
-
-
-@inline
-def relative_rotation(parent: BodyState, child: BodyState) -> Quat:
-    return compose(inverse(parent.quaternion), child.quaternion)
-
-
-@kernel
-def follow_parent(world: World, link: Link, ball_rotation: Quat) -> None:
-    """Place a link on its parent, and give it its velocity. `ball_rotation` is only read for a ball joint."""
-    if link.kind == FLOATING:
-        return
-    parent, state, joint = world.states[link.parent], world.states[link.body], world.joint_states[link.joint]
-    travel = joint.value - world.joints[link.joint].start
-    rotation, anchor, spin, slide = link.rest, link.parent_anchor, ZERO, ZERO
-    if link.kind == HINGE:
-        rotation, spin = compose(turn(link.axis * travel), link.rest), link.axis * joint.speed
-    elif link.kind == SLIDER:
-        anchor, slide = anchor + link.axis * travel, link.axis * joint.speed
-    elif link.kind == BALL:
-        rotation, spin = ball_rotation, joint.relative_spin
-    pivot = parent.position + rotate(parent.quaternion, anchor)
-    state.quaternion = normalized(compose(parent.quaternion, rotation))
-    state.position = pivot - rotate(state.quaternion, link.anchor)
-    state.spin = parent.spin + rotate(parent.quaternion, spin)
-    arm = rotate(state.quaternion, world.bodies[link.body].com - link.anchor)
-    state.velocity = velocity_at(world, link.parent, pivot) + rotate(parent.quaternion, slide) + cross(state.spin, arm)
+from ..native import Table, kernel
+from ..spatial.vectors import (
+    ZERO,
+    Vec3,
+    apply,
+    compose,
+    cross,
+    dot,
+    inverse,
+    matrix,
+    norm,
+    normalized,
+    rotation_vector,
+    turn,
+)
+from .model import BALL, HINGE, SLIDER, Body, Joint, Link
+from .workspace import Frame
+from .world import point_velocity
 
 
 @kernel
-def joint_error(world: World, joint: Joint) -> tuple[Vec3, Vec3, Vec3]:
+def follow_parent(link: Link, body: Body, frames: Table[Frame], value: float, speed: float) -> None:
+    """Place a link on its parent, and give it its velocity.
+
+    A link on a ball joint keeps its own orientation and spin. Were they reckoned from the parent's, the error of a
+    slender parent's fast spin about its length would pass into the child.
+    """
+    parent, frame = frames[link.parent], frames[link.body]
+    pivot, slide = parent.position + apply(parent.axes, link.parent_anchor), ZERO
+    if link.kind != BALL:
+        rotation, spin, axis = link.rest, parent.spin, apply(parent.axes, link.axis)
+        if link.kind == HINGE:
+            rotation, spin = compose(turn(link.axis * (value - link.start)), link.rest), spin + axis * speed
+        elif link.kind == SLIDER:
+            pivot, slide = pivot + axis * (value - link.start), axis * speed
+        frame.quaternion, frame.spin = normalized(compose(parent.quaternion, rotation)), spin
+        frame.axes = matrix(frame.quaternion)
+    frame.position = pivot - apply(frame.axes, link.anchor)
+    frame.center = frame.position + apply(frame.axes, body.com)
+    frame.velocity = point_velocity(parent, pivot) + slide + cross(frame.spin, frame.center - pivot)
+
+
+@kernel
+def joint_error(joint: Joint, frames: Table[Frame]) -> tuple[Vec3, Vec3, Vec3]:
     """The child's anchor, and how far the child has moved and turned from the start, all in world axes."""
-    parent, child = world.states[joint.parent], world.states[joint.child]
-    anchor = child.position + rotate(child.quaternion, joint.anchor)
+    parent, child = frames[joint.parent], frames[joint.child]
+    anchor = child.position + apply(child.axes, joint.anchor)
     rotation = compose(child.quaternion, inverse(compose(parent.quaternion, joint.rest)))
-    return anchor, anchor - parent.position - rotate(parent.quaternion, joint.parent_anchor), rotation_vector(rotation)
+    return anchor, anchor - parent.position - apply(parent.axes, joint.parent_anchor), rotation_vector(rotation)
 
 
 @kernel
-def measure_joint(world: World, index: int) -> None:
-    """Read off the bodies the value and speed of a joint that has no coordinate of its own."""
-    joint, state = world.joints[index], world.joint_states[index]
-    anchor, shift, rotation = joint_error(world, joint)
-    axis = rotate(world.states[joint.parent].quaternion, joint.axis)
-    spin = world.states[joint.child].spin - world.states[joint.parent].spin
+def measure_joint(joint: Joint, frames: Table[Frame], earlier: float) -> tuple[float, float]:
+    """The value and speed of a joint that has no coordinate of its own. A hinge counts its turns from `earlier`."""
+    parent, child = frames[joint.parent], frames[joint.child]
+    anchor, shift, rotation = joint_error(joint, frames)
+    axis, spin = apply(parent.axes, joint.axis), child.spin - parent.spin
     if joint.kind == HINGE:
-        jump = joint.start + dot(rotation, axis) - state.value
-        state.value += jump - 2.0 * math.pi * math.floor(jump / (2.0 * math.pi) + 0.5)
-        state.speed = dot(spin, axis)
-    elif joint.kind == SLIDER:
-        state.value = joint.start + dot(shift, axis)
-        state.speed = dot(velocity_at(world, joint.child, anchor) - velocity_at(world, joint.parent, anchor), axis)
-    elif joint.kind == BALL:
-        state.value, state.speed = math.sqrt(dot(rotation, rotation)), math.sqrt(dot(spin, spin))
+        jump = joint.start + dot(rotation, axis) - earlier
+        return earlier + jump - 2.0 * math.pi * math.floor(jump / (2.0 * math.pi) + 0.5), dot(spin, axis)
+    if joint.kind == SLIDER:
+        return joint.start + dot(shift, axis), dot(point_velocity(child, anchor) - point_velocity(parent, anchor), axis)
+    return (norm(rotation), norm(spin)) if joint.kind == BALL else (earlier, 0.0)

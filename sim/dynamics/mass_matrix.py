@@ -1,115 +1,118 @@
-"""A tree's mass matrix M = LᵀL. A freedom only couples to its ancestors, and L keeps that pattern (Featherstone)."""
+"""An articulation's mass matrix M = LᵀL, factored by articulated inertias in a time linear in its links.
+
+L is never stored. Row k of it has √D on the diagonal, and U·S/√D for each ancestor's motion S, where U is the
+articulated inertia times the k-th motion, and D is that motion's own part of it (Featherstone, Rigid Body Dynamics
+Algorithms, chapter 7). So a product with L or its inverse is one pass along the tree.
+"""
 
 import math
 
+from ..base.tolerances import TENSION_WEIGHT
 from ..native import inline, kernel
-from ..spatial.vectors import ONES, Vec3, added, apply, cross, diagonal, dot, outer, scaled
-from .parts import FLOATING, Link, Mover
-from .servos import resistance_of
+from ..spatial.vectors import (
+    ONES,
+    X_AXIS,
+    Y_AXIS,
+    Z_AXIS,
+    ZERO,
+    Mat3,
+    Vec3,
+    added,
+    apply,
+    apply_transposed,
+    cross,
+    diagonal,
+    dot,
+    outer,
+    scaled,
+)
+from .model import FLOATING, SERVO, Link, Mover
+from .servos import plan_servo
+from .springs import lag_for, resistance_of, spring_force
+from .workspace import DofWork
 from .world import World
 
-TAUT = 0.5  # twice what stability needs
-SPRING_BLEND = 0.25  # Newmark's β: a spring of any stiffness is stable, and none loses energy
+
+@inline
+def set_rigid_inertia(world: World, index: int, origin: Vec3) -> None:
+    """Tension makes a light link flutter like a string. Its stiffness is taken implicitly, like a spring's."""
+    link, body, step = world.work.links[index], world.model.links[index].body, world.island.step
+    mass, arm = world.model.bodies[body].mass, world.work.middle[body].center - origin
+    moment, implicit = arm * mass, scaled(world.work.link_states[index].stiffness, TENSION_WEIGHT * step * step)
+    offset = added(diagonal(ONES * dot(arm, moment)), outer(arm, -moment))
+    link.rotational, link.translational = added(added(link.inertia, implicit), offset), diagonal(ONES * mass)
+    link.coupling = Mat3(cross(moment, X_AXIS), cross(moment, Y_AXIS), cross(moment, Z_AXIS))
 
 
 @inline
-def steady(world: World, parent: Link, child: Link) -> None:
-    """A link of length l under a tension T flutters at √(T·l/I). Where that is too quick for the step, as in a light
-    chain with a heavy load, give it just the inertia that keeps it stable. Slower motion is barely touched."""
-    arm = child.pivot - parent.pivot
-    square, inertia = dot(arm, arm), parent.inertia
-    needed = TAUT * world.step * world.step * math.sqrt(dot(child.subtree_force, child.subtree_force) * square)
-    if needed > 0.0:
-        across = 0.5 * (inertia.x.x + inertia.y.y + inertia.z.z - dot(arm, apply(inertia, arm)) / square)
-        if needed > across:
-            extra = added(diagonal(ONES), outer(arm, arm / -square))
-            parent.subtree_inertia = added(parent.subtree_inertia, scaled(extra, needed - across))
+def add_joint_forces(world: World, link: Link, dof: DofWork) -> float:
+    """Give a degree of freedom its joint's spring, damper and servo. Returns what they add to the mass matrix."""
+    joint = world.model.joints[link.joint]
+    dof.stiffness, dof.damping = dof.stiffness + joint.stiffness + joint.kp, joint.damping + joint.kd
+    lag = lag_for(world, dof.damping, dof.inertia)
+    dof.force = spring_force(world, joint.stiffness, joint.damping, lag, dof.displacement, dof.speed)
+    resistance, work = resistance_of(world, joint.stiffness, joint.damping, lag), world.work.joints[link.joint]
+    if joint.drive == SERVO:
+        plan_servo(world, link.joint, lag)
+        if work.folded:
+            dof.force += work.pull - work.resistance * dof.speed
+            resistance += work.resistance
+    return resistance * world.island.step
 
 
 @kernel
-def fill_mass_matrix(world: World, mover: Mover) -> None:
-    """By composite bodies. Dampers, springs and folded servos are implicit, which adds to the diagonal."""
-    links, freedoms, size = mover.links, mover.freedoms, len(mover.freedoms)
-    for link in links:
-        body = world.bodies[link.body]
-        arm = body.center - mover.origin
-        link.subtree_mass, link.subtree_moment = body.mass, arm * body.mass
-        offset = added(diagonal(ONES * dot(arm, arm)), outer(arm, -arm))
-        link.subtree_inertia = added(link.inertia, scaled(offset, body.mass))
-    for index in range(len(links) - 1, -1, -1):
-        link = links[index]
-        for row in range(link.first, link.end):
-            own = freedoms[row]
-            force = own.linear * link.subtree_mass + cross(own.angular, link.subtree_moment)
-            torque = apply(link.subtree_inertia, own.angular) + cross(link.subtree_moment, own.linear)
-            column = row
-            while column >= 0:
-                other = freedoms[column]
-                mover.factor[row * size + column] = dot(other.linear, force) + dot(other.angular, torque)
-                column = other.parent
+def factor_mass_matrix(world: World, mover: Mover, origin: Vec3) -> None:
+    for index in range(mover.first_link, mover.end_link):
+        set_rigid_inertia(world, index, origin)
+    for index in range(mover.end_link - 1, mover.first_link - 1, -1):
+        link, work = world.model.links[index], world.work.links[index]
+        rotational, coupling, translational = work.rotational, work.coupling, work.translational
+        for k in range(link.end_dof - 1, link.first_dof - 1, -1):
+            dof = world.work.dofs[k]
+            torque = apply(rotational, dof.angular) + apply(coupling, dof.linear)
+            force = apply_transposed(coupling, dof.angular) + apply(translational, dof.linear)
+            total = dof.inertia = dot(dof.angular, torque) + dot(dof.linear, force)
+            dof.stiffness = dot(dof.angular, apply(world.work.link_states[index].stiffness, dof.angular))
+            dof.damping = dof.force = 0.0
             if link.kind != FLOATING:
-                joint = world.joints[link.joint]
-                implicit = world.step * (joint.damping + SPRING_BLEND * world.step * joint.stiffness)
-                mover.factor[row * size + row] += implicit + world.step * resistance_of(world, joint) * joint.folded
-            elif dot(own.linear, own.linear) + dot(own.angular, own.angular) == 0.0:  # locked
-                mover.factor[row * size + row] = 1.0
-        if index > 0:
-            parent = links[world.bodies[link.parent].link]
-            steady(world, parent, link)
-            parent.subtree_mass += link.subtree_mass
-            parent.subtree_moment += link.subtree_moment
-            parent.subtree_inertia = added(parent.subtree_inertia, link.subtree_inertia)
+                total += add_joint_forces(world, link, dof)
+            dof.scale = 1.0 / math.sqrt(total) if total > 0.0 else 1.0  # a locked one moves nothing
+            torque, force = torque * dof.scale, force * dof.scale
+            dof.angular_weight, dof.linear_weight = torque, force
+            rotational, coupling = added(rotational, outer(torque, -torque)), added(coupling, outer(torque, -force))
+            translational = added(translational, outer(force, -force))
+        if link.above >= 0:
+            parent = world.work.links[link.above]
+            parent.rotational, parent.coupling = added(parent.rotational, rotational), added(parent.coupling, coupling)
+            parent.translational = added(parent.translational, translational)
 
 
 @kernel
-def factor_mass_matrix(mover: Mover) -> None:
-    factor, freedoms, size = mover.factor, mover.freedoms, len(mover.freedoms)
-    for k in range(size - 1, -1, -1):
-        row = factor[k * size :]
-        pivot = 1.0 / math.sqrt(row[k])
-        row[k] = pivot
-        i = freedoms[k].parent
-        while i >= 0:
-            row[i] *= pivot
-            i = freedoms[i].parent
-        i = freedoms[k].parent
-        while i >= 0:
-            j = i
-            while j >= 0:
-                factor[i * size + j] -= row[i] * row[j]
-                j = freedoms[j].parent
-            i = freedoms[i].parent
+def pass_outward(world: World, mover: Mover, forward: bool) -> None:
+    """Turn each `result` into L·result if `forward`, and else into L⁻¹·result, which is a speed.
+
+    Each link is left with the spatial velocity that the speeds give it.
+    """
+    for index in range(mover.first_link, mover.end_link):
+        link, spin, velocity = world.model.links[index], ZERO, ZERO
+        if link.above >= 0:
+            spin, velocity = world.work.links[link.above].spin, world.work.links[link.above].velocity
+        for dof in world.work.dofs[link.first_dof : link.end_dof]:
+            carried = dot(dof.angular_weight, spin) + dot(dof.linear_weight, velocity)
+            if forward:
+                speed, dof.result = dof.result, dof.result / dof.scale + carried
+            else:
+                speed = dof.result = (dof.result - carried) * dof.scale
+            spin, velocity = spin + dof.angular * speed, velocity + dof.linear * speed
+        world.work.links[index].spin, world.work.links[index].velocity = spin, velocity
 
 
 @inline
-def from_ancestors(mover: Mover, index: int) -> float:
-    """One row of L·work, without the diagonal."""
-    row, total, j = mover.factor[index * len(mover.freedoms) :], 0.0, mover.freedoms[index].parent
-    while j >= 0:
-        total += row[j] * mover.freedoms[j].work
-        j = mover.freedoms[j].parent
-    return total
+def pass_rows_inward(dof: DofWork, own: Vec3, torques: Mat3, forces: Mat3) -> tuple[Vec3, Mat3, Mat3]:
+    """One step of L⁻ᵀ, for three rows at once.
 
-
-@inline
-def pivot_of(mover: Mover, index: int) -> float:
-    return mover.factor[index * (len(mover.freedoms) + 1)]
-
-
-@kernel
-def unwhiten(mover: Mover) -> None:
-    """work = L⁻¹·work"""
-    for index in range(len(mover.freedoms)):
-        freedom = mover.freedoms[index]
-        freedom.work = (freedom.work - from_ancestors(mover, index)) * pivot_of(mover, index)
-
-
-@inline
-def whiten_row(mover: Mover, index: int) -> Vec3:
-    """One step of L⁻ᵀ·row, for three rows at once. Take the freedoms from the last to the first."""
-    freedoms, factor = mover.freedoms, mover.factor[index * len(mover.freedoms) :]
-    value, j = freedoms[index].row * factor[index], freedoms[index].parent
-    while j >= 0:
-        freedoms[j].row -= value * factor[j]
-        j = freedoms[j].parent
-    return value
+    Each row is a wrench on the subtree, with `own` along this degree of freedom. Returns the rows' values here, and
+    the wrenches that reach the parent.
+    """
+    value = (own + apply_transposed(torques, dof.angular) + apply_transposed(forces, dof.linear)) * dof.scale
+    return value, added(torques, outer(dof.angular_weight, -value)), added(forces, outer(dof.linear_weight, -value))

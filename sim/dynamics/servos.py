@@ -1,21 +1,18 @@
-"""Which of a joint's drive and range need rows in this step.
+"""A joint's drive and range in one substep, and which of them need rows.
 
-A servo below its force limit is an implicit spring and damper, so it can be folded into the mass matrix, and a range
-far from its ends does nothing. Both save rows. Each is a guess from the last step, checked after the solve; if one
-was wrong, the step is solved again with rows for everything.
+A servo below its force limit is a spring and a damper, so it can be folded into the mass matrix, and a range far from
+its ends does nothing. Both save rows. Each is a guess from the last tick, checked after the solve; if one was wrong,
+the substep is solved again with rows for everything.
 """
 
 import math
 
+from ..base.tolerances import NEAR_SHARE, NEAR_STEPS, UNSATURATED
 from ..native import inline, kernel
-from ..spatial.vectors import ZERO
 from .formulas import evaluate
-from .parts import HINGE, MOTOR, SERVO, Joint
+from .model import HINGE, MOTOR, SERVO, Joint
+from .springs import resistance_of, spring_force
 from .world import World
-
-UNSATURATED = 0.9  # of its force limit
-NEAR_STEPS = 8.0  # an end of the range is near if this many steps would reach it,
-NEAR_SHARE = 0.01  # or if it is within this share of a radian or of the span
 
 
 @inline
@@ -25,43 +22,43 @@ def scale_of(joint: Joint) -> float:
 
 
 @inline
-def resistance_of(world: World, joint: Joint) -> float:
-    """A servo's force is `pull` less this times the speed at the end of the step."""
-    return joint.kp * world.step + joint.kd
+def aim_at(world: World, index: int, time: float) -> float:
+    """A servo's target or a motor's speed."""
+    target = world.work.joint_states[index].target
+    return evaluate(world, world.model.joints[index].formula, time) if math.isnan(target) else target
 
 
 @kernel
 def plan_joint(world: World, index: int) -> None:
-    joint, state, step = world.joints[index], world.joint_states[index], world.step
-    guess = not (world.cautious or joint.closes_loop)
-    joint.aim = state.target
-    if joint.drive >= SERVO and math.isnan(state.target):
-        joint.aim = evaluate(world, joint.formula, world.time + (step if joint.drive == SERVO else 0.5 * step))
-    joint.pull = joint.kp * (joint.aim - state.value)
-    joint.folded = guess and joint.drive == SERVO and abs(state.force) < UNSATURATED * joint.max_force
-    joint.driving = joint.drive == MOTOR or (
-        joint.drive == SERVO and not joint.folded and resistance_of(world, joint) > 0.0
-    )
-    near = NEAR_STEPS * step * abs(state.speed) + NEAR_SHARE * joint.span / scale_of(joint) if guess else math.inf
-    joint.has_rows = joint.driving or min(state.value - joint.low, joint.high - state.value) < near
-    if not joint.has_rows:
-        joint.impulses[0] = ZERO
-
-
-@inline
-def guess_held(world: World, index: int, speed: float) -> bool:
-    """For a joint of a tree, at the speed that it moves with in this step."""
-    joint = world.joints[index]
-    within_force = not joint.folded or abs(joint.pull - resistance_of(world, joint) * speed) <= joint.max_force
-    return within_force and (
-        joint.has_rows or joint.low <= world.joint_states[index].value + speed * world.step <= joint.high
+    joint, state, work = world.model.joints[index], world.work.joint_states[index], world.work.joints[index]
+    guess, servo = not (world.island.cautious or joint.closes_loop), joint.drive == SERVO and joint.kp + joint.kd > 0.0
+    work.folded = guess and servo and not state.saturated and abs(state.force) < UNSATURATED * joint.max_force
+    work.driving = joint.drive == MOTOR or (servo and not work.folded)
+    near = NEAR_STEPS * world.island.step * abs(state.speed) + NEAR_SHARE * joint.span / scale_of(joint)
+    work.has_rows = work.driving or min(state.value - joint.low, joint.high - state.value) < (
+        near if guess else math.inf
     )
 
 
+@kernel
+def plan_servo(world: World, index: int, lag: float) -> None:
+    joint, state, work = world.model.joints[index], world.work.joint_states[index], world.work.joints[index]
+    island = world.island
+    error = (
+        state.value + island.lead * state.speed - aim_at(world, index, island.time + island.lead + lag * island.step)
+    )
+    work.resistance = resistance_of(world, joint.kp, joint.kd, lag)
+    work.pull = spring_force(world, joint.kp, joint.kd, lag, error, state.speed) + work.resistance * state.speed
+
+
 @inline
-def drive_force(world: World, index: int) -> float:
-    """Once the joint has its new speed."""
-    joint = world.joints[index]
-    if not joint.folded:
-        return joint.impulses[0].x * scale_of(joint) / world.step
-    return joint.pull - resistance_of(world, joint) * world.joint_states[index].speed
+def folded_force(world: World, index: int) -> float:
+    work = world.work.joints[index]
+    return work.pull - work.resistance * work.end_speed
+
+
+@inline
+def guess_held(world: World, index: int) -> bool:
+    joint, work = world.model.joints[index], world.work.joints[index]
+    within_force = not work.folded or abs(folded_force(world, index)) <= joint.max_force
+    return within_force and (work.has_rows or joint.low <= work.end_value <= joint.high)

@@ -1,46 +1,78 @@
-"""What a point's gap means for its normal row: room to close, a bounce, or an overlap to remove.
+"""What a gap means for its one-sided row: room to close, a bounce, or an overlap to remove.
 
 Overlap never enters the velocities. It is removed by a separate shift, which throws nothing.
 """
 
+from ..base.tolerances import (
+    BLOW,
+    CLOSING_TICKS,
+    MOST_DEPENETRATION,
+    RESTING_SKIN,
+    ROUGH,
+    SKIN,
+    SOLVER_NOISE,
+    STILL,
+    TIDY_SKIN,
+    TIDY_TICKS,
+)
 from ..native import Table, inline
 from ..solver.problem import Block, gather
-from ..spatial.vectors import Z_AXIS, norm
-from .pairs import Pair, Point
+from ..spatial.vectors import Z_AXIS, dot, norm
+from .state import Pair, Point
+from .workspace import PairWork
 from .world import World
 
-# Lengths, as fractions of the thinner shape's half thickness.
-SKIN = 1e-4  # a deeper overlap is removed at once
-RESTING_SKIN = 2e-3  # the same for a pair at rest in a heap, which only an unfinished solve can have left so deep
-TIDY_SKIN = 1e-6  # a deeper overlap is removed now and then, since that takes a second solve
-MOST_RECOVERY = 0.02  # in one step
-ROUGH = 1.2e-3  # a solve is not cut short while a sweep still moves a point this far
+OUT_OF_REACH = 1e4  # m/s: the room of a row that is only watched, so that the time of its impact can be found
 
-TIDY_STEPS = 32
-NOISE = 10.0  # a gap that closes at fewer tolerances than this is the solver's own error
-STILL = 0.3  # a pair that moves slower than this many steps of gravity is at rest
-BLOW = 1.5  # a point that closes faster than this many steps of its own acceleration is an impact
+
+@inline
+def is_closed(work: PairWork, point: Point) -> bool:
+    """A point that is approaching is only closed if it arrives within the tick, since it may yet pass by."""
+    if point.load > 0.0:
+        return point.gap <= RESTING_SKIN * point.thickness
+    passing = point.approach == 0.0 and dot(point.velocity, point.normal) < -work.negligible
+    return point.gap <= SKIN * point.thickness and not passing
+
+
+@inline
+def slowest_blow(work: PairWork, point: Point) -> float:
+    """A closed point that moves along its normal more slowly than this is neither struck nor leaving (m/s)."""
+    return work.drift if point.load > 0.0 else work.negligible
+
+
+@inline
+def room_for(world: World, gap: float, speed: float, closed: bool, leaving: bool) -> float:
+    """The fastest that a gap may be closing at the end of the substep, given how fast it opens at the start."""
+    island = world.island
+    if island.impact and not (closed and island.instant):
+        return gap / island.step
+    if closed and (island.impact or not leaving):
+        return gap / (CLOSING_TICKS * world.model.step)
+    return OUT_OF_REACH if island.locating else max(2.0 * gap / island.step + speed, 0.0)
+
+
+@inline
+def most_shift(world: World, size: float) -> float:
+    return MOST_DEPENETRATION * size * world.island.step / world.model.step
 
 
 @inline
 def allowances(world: World, pair: Pair, points: Table[Point]) -> tuple[float, float]:
-    """The pair's skin, and the gap below which its points count as closed (m).
+    """The pair's skin, and the gap below which its points are left alone (m).
 
     In a heap that has come to rest a tiny gap is the solver's own error, and chasing it would keep a tall structure
     swaying. Any other pair has all of its gaps closed, unless every one of them is noise.
     """
-    contact, thickness, load = pair.contact, points[0].thickness, 0.0
-    fall = norm(world.gravity) * world.step
+    island, contact, thickness, load, tick = world.island, pair.contact, points[0].thickness, 0.0, world.model.step
     for point in points:
-        load += point.earlier
-        world.struck = world.struck or point.approach > BLOW * fall
-    spin = norm(world.states[contact.a].spin - world.states[contact.b].spin)
+        load += point.load
+    spin = norm(world.work.now[contact.a].spin - world.work.now[contact.b].spin)
     pace, skin = norm(contact.world_velocity) + spin * thickness, SKIN * thickness
-    world.pace = max(world.pace, pace)
-    world.problem.rough = min(world.problem.rough, ROUGH * thickness / world.step)
-    if world.heap and load > 0.0 and pace < min(RESTING_SKIN * thickness / world.step, STILL * fall):
+    island.pace, island.problem.rough = max(island.pace, pace), min(island.problem.rough, ROUGH * thickness / tick)
+    still = min(RESTING_SKIN * thickness / tick, STILL * norm(world.model.gravity) * tick)
+    if island.heap and load > 0.0 and pace < still:
         return RESTING_SKIN * thickness, skin
-    noise, level = NOISE * world.tolerance * world.step, min(contact.gap, 0.0)
+    noise, level = SOLVER_NOISE * world.model.tolerance * tick, min(contact.gap, 0.0)
     for point in points:
         if noise <= point.gap - level < skin:
             return skin, 0.0
@@ -48,26 +80,25 @@ def allowances(world: World, pair: Pair, points: Table[Point]) -> tuple[float, f
 
 
 @inline
-def close_gap(world: World, pair: Pair, point: Point, block: Block, skin: float, noise: float) -> None:
-    """The gap may close in this step and no more, unless the point bounces.
+def close_gap(world: World, pair: Pair, work: PairWork, point: Point, block: Block, skin: float, noise: float) -> None:
+    """The gap may close and no more, unless the point bounces.
 
     An overlap within the skin is taken as the level of the whole pair, so that a flat contact stays flat.
     """
-    deepest = min(pair.contact.gap, 0.0)
-    level, resting = max(deepest, -skin), noise >= SKIN * point.thickness
-    room = (point.gap - level) / world.step
-    if point.gap - level < noise or (resting and point.gap < (skin if point.earlier > 0.0 else noise)):
-        room = 0.0
-    if point.restitution > 0.0 and point.approach > 100.0 * world.tolerance:
-        unconstrained = gather(block, world.problem.free).z + block.bias.z
-        if point.approach > BLOW * abs(unconstrained + point.approach):
-            # Against a body that cannot give way, it also travels most of the gap, as a true bounce would.
-            if min(world.bodies[pair.contact.a].mover, world.bodies[pair.contact.b].mover) < 0:
-                block.closure = (1.0 - point.restitution * point.restitution) * room
-            room = block.closure - point.restitution * point.approach
-            world.bounce = max(world.bounce, point.approach)
-    block.bias, block.room = block.bias + Z_AXIS * room, room
-    world.sunk = world.sunk or deepest < level
-    if deepest < level or (world.clock.steps % TIDY_STEPS == 0 and deepest < -TIDY_SKIN * point.thickness):
-        depth = -point.gap if resting else -min(point.gap, level)
-        block.recovery = Z_AXIS * (min(max(depth, 0.0), MOST_RECOVERY * point.thickness) / world.step)
+    island, deepest, speed = world.island, min(pair.contact.gap, 0.0), dot(point.velocity, point.normal)
+    level, resting, closed = max(deepest, -skin), noise >= SKIN * point.thickness, is_closed(work, point)
+    gap = point.gap - level
+    if gap < noise or (resting and point.gap < (skin if point.load > 0.0 else noise)):
+        gap = 0.0
+    room = block.room = room_for(world, gap, speed, closed, speed > slowest_blow(work, point))
+    if island.impact and point.restitution > 0.0 and -speed > max(room, work.negligible):
+        gained = gather(block, island.problem.free).z + block.bias.z - speed  # from the substep's forces
+        if -speed > BLOW * abs(gained):
+            room = -max(min(gained, 0.0) - point.restitution * speed, 0.0)
+            island.bounce = max(island.bounce, -speed)
+    block.bias, block.offset, block.gap = block.bias + Z_AXIS * room, block.offset + Z_AXIS * room, Z_AXIS * gap
+    island.overlapped = island.overlapped or deepest < level
+    tidying = world.state.clock.steps % TIDY_TICKS == 0 and island.step == island.left
+    if deepest < level or (tidying and deepest < -TIDY_SKIN * point.thickness):
+        depth = max(-point.gap if resting else -min(point.gap, level), 0.0)
+        block.depth = Z_AXIS * min(depth, most_shift(world, point.thickness))

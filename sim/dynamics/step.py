@@ -1,140 +1,219 @@
-"""One time step, stage by stage: a velocity-level complementarity method of the Stewart-Trinkle family."""
+"""One tick of the whole scene: find the pairs that may touch, take each island through it, and commit the result.
 
-from ..native import Table, call, inline, kernel
+Nothing in the state is changed before the commit. So a full buffer can be grown and the tick repeated, and a value
+that is not finite leaves the last good state.
+"""
+
+from ..base.tolerances import ATTEMPTS, BLOWN_UP, EVENT_INCOME, OVERRUN, REACH_HEADROOM, SOLVER_INCOME
+from ..native import call, inline, kernel
 from ..native.unit import Unit
-from ..spatial.vectors import Vec3, apply, dot, matrix, norm
-from .articulation import MOVE, PREDICT, TRAVEL
-from .decisions import conclude
+from ..spatial.vectors import ZERO, dot, norm
+from .contacts import FIND
+from .decisions import try_to_release
 from .driven import plan_drive
-from .free_body import move_lone, predict_lone
-from .world import DONE, NO_EVENTS, NON_FINITE, World, time_at
-
-HEADROOM = 1.25  # a body's reach, against what its speed before the step would give
-OVERRUN = 0.005  # of its half thickness: how far a body may outrun its reach before contacts are sought again
-ATTEMPTS = 3
-HUGE = 1e30  # a squared whitened velocity beyond this has blown up
-
-
-@kernel
-def step(world: World) -> int:
-    end_time = time_at(world, world.clock.steps + 1)
-    world.time, world.cautious = time_at(world, world.clock.steps), False
-    if not place_bodies(world, end_time):
-        return NON_FINITE
-    status = solve_step(world)
-    if status == DONE and world.cautious:
-        status = solve_step(world)
-    if status != DONE:
-        return status
-    if not (all_finite(world, world.kept) and all_finite(world, world.travel)):
-        return NON_FINITE
-    if world.event_count + 2 * world.next_pair_count >= len(world.events):
-        return NO_EVENTS
-    commit(world)
-    return conclude(world, end_time)
+from .free_body import fly
+from .islands import gather_island, link_movers
+from .kinematics import measure_joint
+from .sampling import sample_formula
+from .state import CAUSES, OUTRAN
+from .warnings import warn
+from .workspace import Frame
+from .world import AFTER_FAULT, DONE, NO_EVENTS, NON_FINITE, World, locate, points_of, store_frame, time_at
 
 
 @kernel
-def solve_step(world: World) -> int:
-    """Find the velocities that the step ends with. Nothing in the state is changed yet."""
-    if not predict(world):
-        return NON_FINITE
-    for _ in range(ATTEMPTS):
-        status = call(world.stages.contacts, world)
-        if status == DONE:
-            status = call(world.stages.constraints, world)
-        if status != DONE:
-            return status
-        if within_reach(world):
-            break
-    return DONE
+def load_frame(world: World, index: int) -> None:
+    frame, state = world.work.now[index], world.state.bodies[index]
+    frame.position, frame.quaternion, frame.turned = state.position, state.quaternion, state.turned
+    frame.velocity, frame.spin = state.velocity, state.spin
+    locate(frame, world.model.bodies[index])
+
+
+@inline
+def is_finite(frame: Frame) -> bool:
+    return dot(frame.velocity, frame.velocity) + dot(frame.spin, frame.spin) + 0.0 * norm(frame.center) < BLOWN_UP
 
 
 @kernel
-def place_bodies(world: World, end_time: float) -> bool:
-    """Find each body's axes and reach, and where each driven one goes. Returns whether that is finite."""
-    fall = norm(world.gravity) * world.step
-    for index in range(len(world.bodies)):
-        body, state = world.bodies[index], world.states[index]
-        body.axes = matrix(state.quaternion)
-        body.center = state.position + apply(body.axes, body.com)
-        body.heading = state.velocity
+def begin_tick(world: World) -> bool:
+    """Find each body's reach, and where each driven one goes. Returns whether that is finite."""
+    model, work, steps = world.model, world.work, world.state.clock.steps
+    work.time, work.end_time, fall = time_at(world, steps), time_at(world, steps + 1), norm(model.gravity) * model.step
+    for index in range(len(model.bodies)):
+        load_frame(world, index)
+        body, frame, own = model.bodies[index], work.now[index], work.bodies[index]
+        own.swerve, own.reach = ZERO, 0.0
         if body.mover >= 0:
-            body.reach = HEADROOM * (norm(state.velocity) + norm(state.spin) * body.extent + fall) * world.step
-    for index in range(len(world.drives)):
-        plan_drive(world, index, end_time)
-        after = world.drives[index].next
-        if not dot(after.velocity, after.velocity) + dot(after.spin, after.spin) < HUGE:
-            world.culprit = world.drives[index].body
+            own.reach = REACH_HEADROOM * (norm(frame.velocity) + norm(frame.spin) * body.swing + fall) * model.step
+        else:
+            work.middle[index], work.end[index] = frame, frame
+    for index in range(len(model.formulas)):
+        if model.formulas[index].end > model.formulas[index].first + 1 or model.formulas[index].is_path:
+            sample_formula(world, index)
+        else:
+            work.formula_states[index].peak = work.formula_states[index].substep = 0.0
+    for index in range(len(model.drives)):
+        plan_drive(world, index)
+        if not is_finite(work.drives[index].last):
+            work.culprit = model.drives[index].body
             return False
     return True
 
 
+@kernel
+def begin_attempt(world: World) -> None:
+    """Start the next state as a copy of this one."""
+    state, work = world.state, world.work
+    for body in work.bodies:
+        body.travelled, body.buried = 0.0, 0
+    for index in range(len(state.joints)):
+        work.joint_states[index], work.joints[index].impulse = state.joints[index], 0.0
+    for index in range(len(state.links)):
+        work.link_states[index] = state.links[index]
+    for index in range(len(state.dofs)):
+        work.dof_states[index] = state.dofs[index]
+    for index in range(len(state.movers)):
+        work.mover_states[index] = state.movers[index]
+        memory = work.mover_states[index]
+        memory.tumbling = max(memory.tumbling - 1, 0)
+        memory.event_debt = max(memory.event_debt - EVENT_INCOME, 0)
+        memory.spare_debt = max(memory.spare_debt - SOLVER_INCOME, 0)
+        memory.solver_debt = max(memory.solver_debt - SOLVER_INCOME, 0)
+    work.warning_count, work.converged = 0, True
+    world.island.time, world.island.left, world.island.phase = work.time, world.model.step, FIND
+
+
 @inline
-def run_trees(world: World, phase: int) -> None:
-    if world.tree_count > 0:
-        world.phase = phase
-        call(world.stages.trees, world)
+def outran(world: World, index: int) -> bool:
+    body = world.work.bodies[index]
+    return body.travelled > body.reach + OVERRUN * world.model.bodies[index].thickness
 
 
 @kernel
-def predict(world: World) -> bool:
-    run_trees(world, PREDICT)
-    for mover in world.movers[world.tree_count :]:
-        predict_lone(world, mover)
-    return all_finite(world, world.free)
-
-
-@kernel
-def all_finite(world: World, slots: Table[Vec3]) -> bool:
-    for mover in world.movers:
-        for value in slots[mover.first_slot : mover.first_slot + mover.slot_count]:
-            if not dot(value, value) < HUGE * mover.mass:
-                world.culprit = mover.body
-                return False
-    return True
+def advance_movers(world: World, last_attempt: bool) -> int:
+    model, work, island, tug = world.model, world.work, world.island, world.state.tugs[0]
+    link_movers(world)
+    for index in range(len(model.movers)):
+        body, mover = model.movers[index].body, work.movers[index]
+        if mover.slot >= 0:
+            continue
+        pulled = model.bodies[body].load >= 0 or (tug.stiffness > 0.0 and tug.body == body)
+        if mover.first_edge < 0 and index >= model.articulation_count and not pulled:
+            fly(world, body)
+            if not is_finite(work.now[body]):
+                work.culprit = body
+                return NON_FINITE
+            continue
+        gather_island(world, index)
+        status = call(world.stages.island, world)
+        if status != DONE:
+            return status
+        for member in island.bodies:
+            if last_attempt and outran(world, member):
+                warn(world, member, OUTRAN)
+        for member in island.movers:
+            work.mover_states[member] = island.memory
+    return DONE
 
 
 @kernel
 def within_reach(world: World) -> bool:
-    """Whether every contact that matters was found. A body that was struck may go farther than was looked."""
-    run_trees(world, TRAVEL)
-    enough = True
-    for body in world.bodies:
-        if body.mover < 0:
-            continue
-        mover = world.movers[body.mover]
-        if body.link >= 0:
-            velocity, spin = mover.links[body.link].velocity, mover.links[body.link].spin
-        else:
-            velocity = body.linear * world.travel[mover.first_slot]
-            spin = apply(body.angular, world.travel[mover.first_slot + 1])
-        distance = (norm(velocity) + norm(spin) * body.extent) * world.step
-        if distance > body.reach + OVERRUN * body.thickness:
-            body.reach, body.heading, enough = HEADROOM * distance, velocity, False
+    """Whether every pair that matters was found. If a body was struck and went farther, it looks farther next time."""
+    work, enough = world.work, True
+    for index in range(len(work.bodies)):
+        if outran(world, index):
+            body, frame, enough = work.bodies[index], work.now[index], False
+            speed = norm(frame.velocity) + norm(frame.spin) * world.model.bodies[index].swing
+            body.reach = REACH_HEADROOM * max(body.travelled, speed * world.model.step)
+            body.swerve = frame.velocity - world.state.bodies[index].velocity
     return enough
 
 
 @kernel
 def commit(world: World) -> None:
-    for drive in world.drives:
-        world.states[drive.body] = drive.next
-    run_trees(world, MOVE)
-    for mover in world.movers[world.tree_count :]:
-        move_lone(world, mover)
-    world.pairs, world.next_pairs, world.pair_count = world.next_pairs, world.pairs, world.next_pair_count
-    world.points, world.next_points, world.point_count = world.next_points, world.points, world.next_point_count
-    world.clock.steps, world.clock.debt = world.clock.steps + 1, world.debt
-    world.clock.missed += not world.converged
+    model, state, work, rate = world.model, world.state, world.work, 1.0 / world.model.step
+    for index in range(len(model.drives)):
+        work.now[model.drives[index].body] = work.drives[index].last
+    for index in range(len(model.bodies)):
+        state.bodies[index].acceleration = (work.now[index].velocity - state.bodies[index].velocity) * rate
+        store_frame(state.bodies[index], work.now[index])
+    for index in range(len(model.joints)):
+        state.joints[index] = work.joint_states[index]
+        joint = state.joints[index]
+        joint.force = work.joints[index].impulse * rate
+        if model.joints[index].mover < 0:
+            joint.value, joint.speed = measure_joint(model.joints[index], work.now, joint.value)
+    state.links, work.link_states = work.link_states, state.links
+    state.dofs, work.dof_states = work.dof_states, state.dofs
+    state.movers, work.mover_states = work.mover_states, state.movers
+    state.formulas, work.formula_states = work.formula_states, state.formulas
+    count = 0
+    for index in range(work.pair_count):
+        pair, first = work.pairs[index], count
+        for point in points_of(world, index):
+            state.points[count] = point
+            count += 1
+        pair.first_point, pair.end_point, pair.contact.world_force = first, count, work.pair_work[index].impulse * rate
+    state.pairs, work.pairs, state.pair_count, state.point_count = work.pairs, state.pairs, work.pair_count, count
+    for warning in work.warnings[: work.warning_count]:
+        times = state.warnings[warning // CAUSES].times
+        if times[warning % CAUSES] == 0.0:
+            times[warning % CAUSES] = work.end_time
+            state.clock.warned += 1
+    state.clock.steps += 1
+    state.clock.missed += not work.converged
+
+
+@kernel
+def conclude(world: World, first_event: int) -> int:
+    """Put the tick's events in order of time, and ask each pair that still holds whether it lets go."""
+    events, spare = world.work.events, world.call.event_count
+    for last in range(first_event + 1, spare):
+        place = last
+        while place > first_event and events[place - 1].time > events[place].time:
+            events[spare] = events[place]
+            events[place] = events[place - 1]
+            events[place - 1] = events[spare]
+            place -= 1
+    for index in range(world.state.pair_count):
+        pair = world.state.pairs[index]
+        due = pair.contact.held and not world.work.pair_work[index].asked_to_release
+        if due and not try_to_release(world, pair, world.work.end_time):
+            return AFTER_FAULT
+    return DONE
+
+
+@kernel
+def step(world: World) -> int:
+    first_event = world.call.event_count
+    if first_event + 2 * len(world.work.pairs) >= len(world.work.events):
+        return NO_EVENTS
+    if not begin_tick(world):
+        return NON_FINITE
+    for attempt in range(1, ATTEMPTS + 1):
+        begin_attempt(world)
+        status = call(world.stages.contacts, world)
+        if status == DONE:
+            status = advance_movers(world, attempt == ATTEMPTS)
+        if status == DONE and (attempt == ATTEMPTS or within_reach(world)):
+            break
+        world.call.event_count = first_event
+        if status != DONE:
+            return status
+        for index in range(len(world.model.bodies)):
+            load_frame(world, index)
+        world.work.attempts += 1
+    commit(world)
+    return conclude(world, first_event)
 
 
 @kernel
 def advance(world: World) -> int:
-    while world.remaining > 0:
+    while world.call.remaining > 0:
         status = step(world)
         if status != DONE:
             return status
-        world.remaining -= 1
+        world.call.remaining -= 1
         for observer in world.observers:
             call(observer.entry, observer.memory[0], world)
     return DONE

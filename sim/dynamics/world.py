@@ -1,72 +1,27 @@
-"""Everything that the stepper works on, in one record."""
+"""Everything that a kernel is given: the model, the state and the scratch space."""
 
-from typing import Annotated
-
-from ..collision.broad import BroadPhase
-from ..collision.geometry import Manifold
 from ..native import Struct, Table, inline
-from ..solver.problem import Problem
-from ..spatial.vectors import Vec3, cross
-from .pairs import ContactType, Event, Pair, Point, Question
-from .parts import Body, BodyState, Collider, Drive, DriveState, Joint, JointState, Mover, TugState
+from ..spatial.vectors import ZERO, Vec3, apply, cross, matrix
+from .model import Body, Model
+from .state import BodyState, Point, State
+from .workspace import Frame, Island, Workspace
 
-# What a stage returns. Nothing but DONE and AFTER_FAULT leaves the state changed.
-DONE, NON_FINITE, FAULT, AFTER_FAULT, NO_CANDIDATES, NO_PAIRS, NO_POINTS, NO_ROWS, NO_EVENTS = range(9)
-MOST_IMPACTS = 256  # an island of more blocks than this gets one plain solve for all of its bounces
-
-
-class Instruction(Struct):
-    operation: int
-    number: float
-
-
-class Clock(Struct):
-    """Time is counted in steps since the step was last edited, so that it does not drift."""
-
-    steps: int
-    base_steps: int
-    base_time: float
-    missed: int  # steps in which the solver did not reach its tolerance
-    debt: int  # the solver's borrowed effort
-
-
-class Bond(Struct):
-    """A pair, joint or lock that gives rows, as an edge between movers."""
-
-    kind: int
-    index: int
-    one: int  # a mover
-    other: int  # a different mover, or -1
-    next_of_one: int
-    next_of_other: int
-    gathered: bool
-    first_block: int
-    end_block: int
-
-
-class Impact(Struct):
-    """A contact point of an island in which something bounces. The vectors are in its block's rows."""
-
-    before: Vec3  # its velocity before the impact
-    drift: Vec3  # what this step's forces add to that
-    bias: Vec3  # the part of its velocity that comes from driven bodies
-    impulse: Vec3  # that of a blow's earlier waves
-    block: int
-    restitution: float  # 0 unless its pair is loose
-    room: float  # the speed that would close its gap in this step
-    speed: float  # the least at which it is to open; above 0 in a bounce
+# What a stage returns. Only DONE and AFTER_FAULT leave the state changed. Each NO_… asks for a larger buffer.
+DONE, NON_FINITE, FAULT, AFTER_FAULT, NO_CANDIDATES, NO_PAIRS, NO_POINTS, NO_ROWS, NO_MATRIX, NO_EVENTS = range(10)
 
 
 class Stages(Struct):
     """The addresses of the other compiled units."""
 
-    trees: int
+    island: int
+    articulations: int
     contacts: int
     constraints: int
     broad: int
     primitives: int
     convex: int
     solver: int
+    models: Table[int]  # by contact type: its model's `answer`
 
 
 class Opaque(Struct):
@@ -74,82 +29,66 @@ class Opaque(Struct):
 
 
 class Observer(Struct):
-    """A compiled unit that is called with its own memory and the World after each step."""
+    """A compiled unit that is called with its own memory and the World after each tick."""
 
     entry: int
     memory: Table[Opaque]
 
 
-class World(Struct):
-    remaining: int  # steps still to take in this call
-    event_count: int
-    clock: Clock
-    states: Table[BodyState]
-    joint_states: Table[JointState]
-    drive_states: Table[DriveState]
-    tugs: Table[TugState]  # one
-    pairs: Table[Pair]
-    pair_count: int
-    points: Table[Point]
-    point_count: int
+class Call(Struct):
+    """What Python and the stepper tell each other in each call."""
 
-    step: float
-    gravity: Vec3
-    driven_velocity: bool
-    tolerance: float
-    bodies: Table[Body]
-    colliders: Table[Collider]
-    movers: Table[Mover]
-    tree_count: int
-    joints: Table[Joint]
-    drives: Table[Drive]
-    types: Table[ContactType]
-    rules: Table[int]  # by the two colliders' families: a pair's `rule`
-    family_count: int
-    code: Table[Instruction]
-    formulas: Table[int]  # where each starts in `code`, and where the last one ends
+    remaining: int  # ticks still to take
+    event_count: int
+
+
+class World(Struct):
+    call: Call
+    model: Model
+    state: State
+    work: Workspace
+    island: Island
     stages: Stages
     observers: Table[Observer]
-
-    time: float  # at the start of this step
-    phase: int  # what the trees' unit is asked to do
-    cautious: bool  # a guess of `plan_joint` was wrong in this step
-    stack: Table[float]
-    free: Table[Vec3]  # by slot: the whitened velocity without constraints,
-    kept: Table[Vec3]  # the one that the step ends with,
-    travel: Table[Vec3]  # and the one that moves the bodies. The last two differ in a bounce or an overlap
-    broad: BroadPhase
-    manifold: Manifold
-    question: Question
-    next_pairs: Table[Pair]
-    next_pair_count: int
-    next_points: Table[Point]
-    next_point_count: int
-    bonds: Table[Bond]
-    island_movers: Table[int]
-    island_bonds: Table[int]
-    problem: Problem
-    heap: bool  # the island has several movers
-    struck: bool  # there is an impact in the island
-    bounce: float  # the fastest approach of its points that bounce
-    impacts: Annotated[Table[Impact], MOST_IMPACTS]
-    sunk: bool  # it has an overlap that must be removed, and not only tidied
-    pace: float  # the fastest relative motion of its pairs
-    shared_effort: int
-    debt: int
-    converged: bool
-    detour: bool  # `travel` differs from `kept` somewhere
-    events: Table[Event]
-    culprit: int  # the body that went non-finite, or the pair whose model failed
 
 
 @inline
 def time_at(world: World, steps: int) -> float:
-    return world.clock.base_time + (steps - world.clock.base_steps) * world.step
+    clock = world.state.clock
+    return clock.base_time + (steps - clock.base_steps) * world.model.step
 
 
 @inline
-def point_velocity(world: World, body: int, point: Vec3) -> Vec3:
-    """As it was before this step."""
-    state = world.states[body]
-    return state.velocity + cross(state.spin, point - world.bodies[body].center)
+def locate(frame: Frame, body: Body) -> None:
+    """Work out the axes and the centre of mass of a frame that has been given its pose."""
+    frame.axes = matrix(frame.quaternion)
+    frame.center = frame.position + apply(frame.axes, body.com)
+
+
+@inline
+def store_frame(state: BodyState, frame: Frame) -> None:
+    state.position, state.quaternion, state.turned = frame.position, frame.quaternion, frame.turned
+    state.velocity, state.spin = frame.velocity, frame.spin
+
+
+@inline
+def point_velocity(frame: Frame, point: Vec3) -> Vec3:
+    return frame.velocity + cross(frame.spin, point - frame.center)
+
+
+@inline
+def surface_velocity(world: World, frames: Table[Frame], index: int, point: Vec3) -> Vec3:
+    """As contacts see it: without `driven_velocity`, a driven body seems to stand still."""
+    if world.model.driven_velocity or world.model.bodies[index].mover >= 0:
+        return point_velocity(frames[index], point)
+    return ZERO
+
+
+@inline
+def relative_velocity(world: World, frames: Table[Frame], a: int, b: int, point: Vec3) -> Vec3:
+    return surface_velocity(world, frames, a, point) - surface_velocity(world, frames, b, point)
+
+
+@inline
+def points_of(world: World, pair: int) -> Table[Point]:
+    return world.work.points[world.work.pairs[pair].first_point : world.work.pairs[pair].end_point]

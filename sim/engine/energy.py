@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..dynamics.world import World
+from ..dynamics.model import Model
 from ..spatial.rotations import Array, rotate, unrotate
 
 
-def energies(world: World, states: NDArray[Any], joint_states: NDArray[Any]) -> tuple[Array, Array]:
+def energies(model: Model, states: NDArray[Any], joint_states: NDArray[Any]) -> tuple[Array, Array]:
     """Kinetic energy, and that of gravity and of the joints' springs (J). Each argument has a row for each instant."""
-    bodies = world.bodies.array
+    bodies = model.bodies.array
     free = np.flatnonzero(bodies["mover"] >= 0)
     mass, com, inertia = (bodies[name][free] for name in ("mass", "com", "inertia"))
     position, quaternion, velocity, spin = (
@@ -20,5 +20,5 @@ def energies(world: World, states: NDArray[Any], joint_states: NDArray[Any]) -> 
     spin, centers = unrotate(quaternion, spin), position + rotate(quaternion, com) if com.any() else position
     moving = 0.5 * np.einsum("tni,tni->tn", velocity, velocity) @ mass
     turning = 0.5 * np.einsum("tni,nij,tnj->t", spin, inertia[..., :3], spin)
-    springs = 0.5 * joint_states["value"] ** 2 @ world.joints.array["stiffness"]
-    return moving + turning, springs - centers @ list(world.gravity) @ mass
+    springs = 0.5 * joint_states["value"] ** 2 @ model.joints.array["stiffness"]
+    return moving + turning, springs - centers @ list(model.gravity) @ mass

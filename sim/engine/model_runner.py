@@ -1,5 +1,6 @@
 """Runs contact models: compiled where numba can, and otherwise as plain Python."""
 
+import ctypes
 import re
 import warnings
 from pathlib import Path
@@ -7,12 +8,15 @@ from typing import Any, NoReturn
 
 from ..base.errors import Problem, SimulationError
 from ..base.user_code import blame, definition_of
-from ..dynamics.pairs import ANGLE, ATTACH, BAD_LAW, LAW, RELEASE, Pair, Question, answer
+from ..dynamics.questions import ANGLE, ATTACH, BAD_LAW, LAW, RELEASE, Question, answer
+from ..dynamics.state import Pair
 from ..models.contact import ContactState
 from ..models.law import Law
 from ..models.model import ContactModel
 from ..models.plugins import defined_at
+from ..native.loader import prepare
 from ..native.unit import RAISED, Unit, entry_type
+from ..pcm.rules import Rules
 
 _METHODS = {ATTACH: "attach", LAW: "law", RELEASE: "release", ANGLE: "angle"}
 _READABLE = re.compile(  # the parts of the compiler's report that are worth passing on
@@ -25,6 +29,14 @@ _interpreted: dict[type[ContactModel], tuple[Any, Problem]] = {}
 
 def model_unit(model: type[ContactModel]) -> Unit:
     return Unit(model.__name__, answer, (model, ContactState, Question))
+
+
+def entry_of(model: type[ContactModel]) -> int:
+    """The address at which the stepper calls the model."""
+    (address,) = prepare([model_unit(model)])
+    if isinstance(address, str):
+        return ctypes.cast(as_plain_python(model, address), ctypes.c_void_p).value or 0
+    return address
 
 
 def as_plain_python(model: type[ContactModel], reason: str) -> Any:
@@ -96,6 +108,12 @@ def explain_fault(model: type[ContactModel], pair: Pair, question: Question) -> 
             cause = "gave a law with a negative or non-finite value" if status == BAD_LAW else "failed"
             return str(Problem(f"{model.__name__}.{method.__name__} {cause}", *definition_of(method))), None
     return _describe(error, model, method), error
+
+
+def fail(rules: Rules, pair: Pair, question: Question) -> NoReturn:
+    """For a pair whose model has just failed to answer."""
+    message, error = explain_fault(rules.types[pair.rule >> 1].model, pair, question)
+    raise SimulationError(message) from error
 
 
 def raise_fault(error: Exception, model: type[ContactModel], method: Any) -> NoReturn:

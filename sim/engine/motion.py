@@ -1,13 +1,17 @@
 """Starts driven bodies, and edits their motion without kicking what rides on them."""
 
 import math
+from contextlib import suppress
 
 from ..base.errors import SimulationError
-from ..dynamics.driven import offset, plan_drive, pose_at, ramp_value
-from ..dynamics.parts import Ramp, Wave
-from ..dynamics.world import World
+from ..dynamics.driven import offset, place_drive, ramp_at
+from ..dynamics.model import PATH
+from ..dynamics.state import Ramp, Wave
+from ..dynamics.workspace import Frame
+from ..dynamics.world import World, store_frame
 from ..native import Table
 from ..scene.description import Motion, Path, Scene, Shaker, Vibration
+from ..spatial.vectors import X_AXIS, ZERO, Vec3
 
 LONGEST_BLEND = 1.0  # s; an amplitude otherwise blends over one cycle
 PATH_BLEND = 0.1  # s; a body eases from its old path to the edited one
@@ -23,23 +27,32 @@ def _waves(motion: Motion | None) -> list[tuple[float, float, float]]:
 
 
 def start_drives(world: World, scene: Scene) -> None:
-    for index, drive in enumerate(world.drives):
-        body, state = scene.bodies[drive.body], world.states[drive.body]
-        for wave, (amplitude, omega, phase) in zip(world.drive_states[index].waves, _waves(body.motion), strict=False):
+    for index, drive in enumerate(world.model.drives):
+        body, frame = scene.bodies[drive.body], Frame()
+        for wave, (amplitude, omega, phase) in zip(world.state.drives[index].waves, _waves(body.motion), strict=False):
             wave.amplitude.end, wave.omega, wave.phase.end = amplitude, omega, phase
         try:
-            state.position, state.quaternion = pose_at(world, index, 0.0)
-            plan_drive(world, index, world.step)
+            place_drive(world, index, 0.0, frame)
         except (ArithmeticError, ValueError) as error:
             raise SimulationError(f"the path of {body.name!r} has no value at the start: {error}") from None
-        state.velocity, state.spin = drive.next.velocity, drive.next.spin
+        store_frame(world.state.bodies[drive.body], frame)
 
 
-def _steer(ramp: Ramp, end: float, time: float, lasts: float, jump: float = 0.0) -> None:
-    if end != ramp.end or jump:
-        value, moment = ramp_value(ramp, time), 1e-6 * lasts
-        ramp.rate = (ramp_value(ramp, time + moment) - value) / moment
-        ramp.start, ramp.end, ramp.begins, ramp.lasts = value + jump, end, time, lasts
+def path_offsets(world: World, time: float) -> dict[tuple[int, int], Vec3]:
+    """Of each path's axes that have a value, by drive and axis: the value in x, and its rate of change in y."""
+    found = {}
+    for index, kind in enumerate(world.model.drives.array["kind"].tolist()):
+        for axis in range(6 if kind == PATH else 0):
+            with suppress(ArithmeticError, ValueError):  # the next step reports it
+                found[index, axis] = offset(world, index, axis, time)
+    return found
+
+
+def _steer(ramp: Ramp, end: float, time: float, lasts: float, jump: Vec3 = ZERO) -> None:
+    """`jump` is added to its present value and rate."""
+    if end != ramp.end or jump.x or jump.y:
+        present = ramp_at(ramp, time) + jump
+        ramp.start, ramp.rate, ramp.end, ramp.begins, ramp.lasts = present.x, present.y, end, time, lasts
 
 
 def _retune(wave: Wave, amplitude: float, omega: float, time: float) -> None:
@@ -54,30 +67,28 @@ def _realign(waves: Table[Wave], wanted: list[tuple[float, float, float]], time:
 
     So the first wave that moves keeps its place in its cycle, and the others ease to theirs as the scene has them.
     """
-    moving = [wave for wave in waves if wave.omega and (wave.amplitude.end or ramp_value(wave.amplitude, time))]
+    moving = [wave for wave in waves if wave.omega and (wave.amplitude.end or ramp_at(wave.amplitude, time).x)]
     clock = moving[0].angle / moving[0].omega + time - moving[0].since if moving else 0.0
     for wave, (_, omega, phase) in zip(waves, wanted, strict=True):
-        present = ramp_value(wave.phase, time)
+        present = ramp_at(wave.phase, time).x
         ahead = math.remainder(wave.angle + omega * (time - wave.since) + present - omega * clock - phase, math.tau)
         cycles = max(1.0, 4 * abs(ahead))  # slowly enough that the frequency seems to change by 6% at most
         wave.angle, wave.since = omega * clock, time
         lasts = min(cycles * math.tau / omega, LONGEST_BLEND) if omega else LONGEST_BLEND
-        _steer(wave.phase, phase, time, lasts, phase + ahead - present)
+        _steer(wave.phase, phase, time, lasts, X_AXIS * (phase + ahead - present))
 
 
-def blend_drives(old: World, old_scene: Scene, world: World, scene: Scene, time: float) -> None:
-    """`world` has been given the state of `old`."""
-    for index, drive in enumerate(world.drives):
-        motion, waves = scene.bodies[drive.body].motion, world.drive_states[index].waves
-        if motion == old_scene.bodies[drive.body].motion:
+def blend_drives(world: World, old: Scene, scene: Scene, offsets: dict[tuple[int, int], Vec3], time: float) -> None:
+    """The World has the new scene's model and the old one's state, under which its paths had these `offsets`."""
+    edited = path_offsets(world, time)
+    for index, drive in enumerate(world.model.drives):
+        motion, waves = scene.bodies[drive.body].motion, world.state.drives[index].waves
+        if motion == old.bodies[drive.body].motion:
             continue
         for wave, (amplitude, omega, _) in zip(waves, _waves(motion), strict=False):
             _retune(wave, amplitude, omega, time)
         if isinstance(motion, Vibration):
             _realign(waves, _waves(motion), time)
-        for axis in range(6 if isinstance(motion, Path) else 0):
-            try:
-                jump = offset(old, index, axis, time) - offset(world, index, axis, time)
-            except (ArithmeticError, ValueError):  # the next step reports it
-                continue
-            _steer(waves[axis].amplitude, 0.0, time, PATH_BLEND, jump)
+        for axis in range(6):
+            if (index, axis) in offsets and (index, axis) in edited:
+                _steer(waves[axis].amplitude, 0.0, time, PATH_BLEND, offsets[index, axis] - edited[index, axis])

@@ -20,27 +20,26 @@ NOTICEABLE = 0.02  # of the thinner shape's half thickness
 
 def starting_overlaps(engine: Engine) -> Iterator[tuple[int, int, float]]:
     """Two bodies and their depth (m), for each two shapes that overlap noticeably."""
-    world = engine.world
-    table, phase = world.colliders.array, world.broad
-    owners = world.states.array[table["body"]]
-    table["geometry"]["position"] = owners["position"] + rotate(owners["quaternion"], table["position"])
-    table["geometry"]["axes"][..., :3] = table["axes"][..., :3] @ matrices(owners["quaternion"]).transpose(0, 2, 1)
-    colliders = list(world.colliders)
-    for collider, proxy in zip(colliders, phase.proxies, strict=True):
-        shape = collider.geometry
+    model, phase, shapes = engine.model, engine.world.work.broad, engine.world.work.shapes
+    table = model.colliders.array
+    owners = engine.state.bodies.array[table["body"]]
+    shapes.array["position"] = owners["position"] + rotate(owners["quaternion"], table["position"])
+    shapes.array["axes"][..., :3] = table["axes"][..., :3] @ matrices(owners["quaternion"]).transpose(0, 2, 1)
+    placed, bodies, families = list(shapes), table["body"].tolist(), model.families.array
+    for shape, proxy in zip(placed, phase.proxies, strict=True):
         (low, high), inset = bounds(shape), 0.0 if shape.kind == PLANE else 1e-6 * min(shape.thickness, shape.extent)
         proxy.low, proxy.high = low + ONES * inset, high - ONES * inset
     if not phase.proxies.array["free"].any() or len(np.unique(table["body"])) < 2:
         return
     while call(address_of(broad.BROAD), phase):
         broad.grow(phase)
-    manifold, rules = Manifold(), world.rules.array.reshape(world.family_count, -1)
+    manifold, rules = Manifold(), model.rules.array.reshape(model.family_count, -1)
     for first, second in phase.candidates.array[: phase.count].tolist():
-        a, b = colliders[first], colliders[second]
-        if engine.rules.types[rules[a.family, b.family] >> 1].model is NoContact:
+        a, b = placed[first], placed[second]
+        if engine.rules.types[rules[families[first], families[second]] >> 1].model is NoContact:
             continue
-        narrow = CONVEX if max(a.geometry.kind, b.geometry.kind) > BOX else PRIMITIVES
-        call(address_of(narrow), a.geometry, b.geometry, manifold)
+        narrow = CONVEX if max(a.kind, b.kind) > BOX else PRIMITIVES
+        call(address_of(narrow), a, b, manifold)
         depth = -float(manifold.points.array["gap"][: manifold.count].min(initial=0.0))
-        if depth > NOTICEABLE * min(a.geometry.thickness, b.geometry.thickness):
-            yield a.body, b.body, depth
+        if depth > NOTICEABLE * min(a.thickness, b.thickness):
+            yield bodies[first], bodies[second], depth

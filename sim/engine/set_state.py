@@ -1,105 +1,143 @@
 """Sets poses and velocities from outside the step, keeping every joint closed."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..dynamics.kinematics import follow_parent, measure_joint, relative_rotation
-from ..dynamics.parts import BALL, FLOATING, HINGE, SLIDER, BodyState, DriveState, JointState, Link, TugState
-from ..dynamics.world import World
+from ..dynamics.kinematics import follow_parent, measure_joint
+from ..dynamics.model import BALL, FLOATING, HINGE, SLIDER, Link, Model
+from ..dynamics.state import BodyState
+from ..dynamics.workspace import Frame
+from ..dynamics.world import World, locate
 from ..native import Table
-from ..scene.description import ORIGIN, UPRIGHT, Scene
-from ..spatial.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Quat, Vec3, cross, rotate
+from ..native.layout import fields_of
+from ..scene.description import ORIGIN
+from ..spatial.rotations import matrices, rotate
+from ..spatial.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Quat, Vec3, apply, apply_transposed, compose, cross, inverse
+from .build.built_model import BuiltModel
 from .motion import start_drives
+from .saved_state import clear
+
+_SHARED = [name for name in fields_of(BodyState) if name in fields_of(Frame)]
 
 
-def link_of(world: World, body: int) -> Link | None:
-    """The link of a body that hangs by a joint."""
-    record = world.bodies[body]
-    link = world.movers[record.mover].links[record.link] if record.link >= 0 else None
-    return link if link and link.kind != FLOATING else None
+def hangs_from_a_joint(model: Model, body: int) -> bool:
+    link = model.bodies.array["link"][body]
+    return link >= 0 and model.links.array["kind"][link] != FLOATING
 
 
-def start(world: World, scene: Scene) -> None:
-    world.states = Table(BodyState, len(world.bodies))
-    world.joint_states, world.drive_states = Table(JointState, len(world.joints)), Table(DriveState, len(world.drives))
-    world.tugs = Table(TugState, 1)
-    states, bodies = world.states.array, world.bodies.array
-    states["position"] = [*(body.position for body in scene.bodies), ORIGIN]
-    states["quaternion"] = [*(body.quaternion for body in scene.bodies), UPRIGHT]
-    free = (bodies["mover"] >= 0)[:, None]
-    states["velocity"] = [*(body.velocity or ORIGIN for body in scene.bodies), ORIGIN] * bodies["slides"] * free
-    states["spin"] = [*(body.angular_velocity or ORIGIN for body in scene.bodies), ORIGIN] * bodies["turns"] * free
-    world.joint_states.array["value"], world.joint_states.array["target"] = world.joints.array["start"], math.nan
-    start_drives(world, scene)
-    for mover in world.movers[: world.tree_count]:
-        for link in mover.links:
-            follow_parent(world, link, link.rest)
-            body = scene.bodies[link.body]
-            if link.kind != FLOATING and (body.velocity or body.angular_velocity):
-                _match_speed(world, link, body.velocity, body.angular_velocity)
-    _measure_joints(world)
+def descendants(model: Model, body: int) -> list[int]:
+    """The bodies that hang from one, parents first."""
+    below, links = {body: None}, model.links.array
+    for child, parent in links[["body", "parent"]].tolist():
+        if parent in below:
+            below[child] = None
+    return list(below)[1:]
 
 
-def _measure_joints(world: World) -> None:
-    joints = world.joints.array
+@contextmanager
+def _frames(world: World, model: Model) -> Iterator[Table[Frame]]:
+    """The bodies as frames, which afterwards become the state."""
+    frames, states = world.work.now.array, world.state.bodies.array
+    for name in _SHARED:
+        frames[name] = states[name]
+    frames["axes"][..., :3] = matrices(states["quaternion"]).transpose(0, 2, 1)
+    frames["center"] = states["position"] + rotate(states["quaternion"], model.bodies.array["com"])
+    yield world.work.now
+    for name in _SHARED:
+        states[name] = frames[name]
+    joints = model.joints.array
     for index in np.flatnonzero(joints["closes_loop"] | (joints["kind"] == BALL)).tolist():
-        measure_joint(world, index)
+        state = world.state.joints[index]
+        state.value, state.speed = measure_joint(model.joints[index], world.work.now, state.value)
 
 
-def _match_speed(world: World, link: Link, velocity: ArrayLike | None, spin: ArrayLike | None) -> None:
+def start(world: World, built: BuiltModel) -> None:
+    model, scene = built.model, built.scene
+    clear(world.state)
+    states, joints, bodies = world.state.bodies.array, world.state.joints.array, model.bodies.array
+    states["position"], states["quaternion"] = built.mechanism.positions, built.mechanism.quaternions
+    joints["value"], joints["target"] = model.joints.array["start"], math.nan
+    thrown = [k for k, body in enumerate(scene.bodies) if body.free and (body.velocity or body.angular_velocity)]
+    if thrown:
+        states["velocity"][thrown] = [scene.bodies[k].velocity or ORIGIN for k in thrown] * bodies["slides"][thrown]
+        states["spin"][thrown] = [scene.bodies[k].angular_velocity or ORIGIN for k in thrown] * bodies["turns"][thrown]
+    if built.topology.driven:
+        start_drives(world, scene)
+    if not (scene.joints and (thrown or built.topology.driven)):
+        return  # the scene's poses already close every joint
+    stirred = {*thrown, *built.topology.driven}
+    with _frames(world, model) as frames:
+        for index, (child, parent, kind) in enumerate(model.links.array[["body", "parent", "kind"]].tolist()):
+            if kind != FLOATING and (child in stirred or parent in stirred):
+                link, body = model.links[index], scene.bodies[child]
+                _carry(world, model, link, frames, link.rest, ZERO)
+                if body.velocity or body.angular_velocity:
+                    _match_speed(world, model, link, body.velocity, body.angular_velocity)
+                stirred.add(child)
+
+
+def _carry(world: World, model: Model, link: Link, frames: Table[Frame], rotation: Quat, spin: Vec3) -> None:
+    """Put a link on its parent. On a ball joint it gets this rotation and spin, both in the parent's frame."""
+    frame, parent, body = frames[link.body], frames[link.parent], model.bodies[link.body]
+    if link.kind == BALL:
+        frame.quaternion, frame.spin = compose(parent.quaternion, rotation), parent.spin + apply(parent.axes, spin)
+        locate(frame, body)
+    joint = world.state.joints[link.joint]
+    follow_parent(link, body, frames, joint.value, joint.speed)
+
+
+def _match_speed(world: World, model: Model, link: Link, velocity: ArrayLike | None, spin: ArrayLike | None) -> None:
     """Give a link the joint speed that comes nearest to what is asked, weighted by its mass and inertia."""
-    body, state, parent = world.bodies[link.body], world.states[link.body], world.states[link.parent]
-    joint = world.joint_states[link.joint]
-    arm = rotate(state.quaternion, body.com - link.anchor)
-    local = [X_AXIS, Y_AXIS, Z_AXIS] if link.kind == BALL else [link.axis] if link.kind in (HINGE, SLIDER) else []
-    axes = [rotate(parent.quaternion, axis) for axis in local]
+    frames, body, joint = world.work.now, model.bodies[link.body], world.state.joints[link.joint]
+    frame = frames[link.body]
+    arm, own = apply(frame.axes, body.com - link.anchor), apply(frames[link.parent].axes, link.axis)
+    axes = [X_AXIS, Y_AXIS, Z_AXIS] if link.kind == BALL else [own] if link.kind in (HINGE, SLIDER) else []
     gyration = math.sqrt((body.inertia.x.x + body.inertia.y.y + body.inertia.z.z) / (3 * body.mass)) if body.mass else 1
     rows, wanted = [], []
     if velocity is not None:
         rows.append([list(axis if link.kind == SLIDER else cross(axis, arm)) for axis in axes])
-        wanted.append(np.subtract(velocity, list(state.velocity)))
+        wanted.append(np.subtract(velocity, list(frame.velocity)))
     if spin is not None:
         rows.append([list(ZERO if link.kind == SLIDER else axis * gyration) for axis in axes])
-        wanted.append(np.subtract(spin, list(state.spin)) * gyration)
+        wanted.append(np.subtract(spin, list(frame.spin)) * gyration)
     if axes:
         change = np.linalg.lstsq(np.hstack(rows).T, np.hstack(wanted), rcond=1e-9)[0]
         if link.kind == BALL:
-            joint.relative_spin += Vec3(*change)
+            frame.spin += Vec3(*change)
         else:
             joint.speed += change[0]
-        follow_parent(world, link, relative_rotation(parent, state))
+        follow_parent(link, body, frames, joint.value, joint.speed)
 
 
-def descendants(world: World, body: int) -> list[Link]:
-    """The links that hang from a body, parents first."""
-    below, links = {body}, []
-    for mover in world.movers[: world.tree_count]:
-        for link in mover.links:
-            if link.parent in below and link.kind != FLOATING:
-                below.add(link.body)
-                links.append(link)
-    return links
-
-
-def assign(world: World, body: int, field: str, value: tuple[float, ...]) -> None:
+def assign(world: World, model: Model, body: int, field: str, value: tuple[float, ...]) -> None:
     """Set a body's position, quaternion, velocity or spin. What hangs from it comes along."""
-    state, record, link = world.states[body], world.bodies[body], link_of(world, body)
-    hanging = [
-        (each, relative_rotation(world.states[each.parent], world.states[each.body]))
-        for each in descendants(world, body)
-    ]
-    if field == "position":
-        state.position = Vec3(*value)
-    elif field == "quaternion":
-        state.quaternion = Quat(*value)
-    elif link:
-        _match_speed(world, link, *((value, None) if field == "velocity" else (None, value)))
-    elif field == "velocity":
-        state.velocity = Vec3(*value) * record.slides
+    record, state = model.bodies[body], world.state.bodies[body]
+    if record.link < 0 and not descendants(model, body):
+        _set(state, field, value, record.slides, record.turns)
+        return
+    with _frames(world, model) as frames:
+        hanging = []
+        for link in (model.links[model.bodies[each].link] for each in descendants(model, body)):
+            parent, child = frames[link.parent], frames[link.body]
+            rotation = compose(inverse(parent.quaternion), child.quaternion)
+            hanging.append((link, rotation, apply_transposed(parent.axes, child.spin - parent.spin)))
+        if field in ("velocity", "spin") and hangs_from_a_joint(model, body):
+            _match_speed(
+                world, model, model.links[record.link], *((value, None) if field == "velocity" else (None, value))
+            )
+        else:
+            _set(frames[body], field, value, record.slides, record.turns)
+            locate(frames[body], record)
+        for link, rotation, spin in hanging:
+            _carry(world, model, link, frames, rotation, spin)
+
+
+def _set(target: BodyState | Frame, field: str, value: tuple[float, ...], slides: Vec3, turns: Vec3) -> None:
+    if field == "quaternion":
+        target.quaternion = Quat(*value)
     else:
-        state.spin = Vec3(*value) * record.turns
-    for each, rotation in hanging:
-        follow_parent(world, each, rotation)
-    _measure_joints(world)
+        setattr(target, field, Vec3(*value) * {"velocity": slides, "spin": turns}.get(field, 1.0))

@@ -1,18 +1,16 @@
-"""Carries a run over from one engine to the next, across an edit."""
+"""Carries a run over from one model to the next, across an edit."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
-from ..dynamics.decisions import read_poses, release
-from ..dynamics.pairs import Pair
 from ..expressions.bytecode import Formula
-from ..native import Table
-from ..pcm.rules import Rules
 from ..scene.description import Joint, Scene, Servo
-from .engine import Engine
-from .motion import blend_drives
+from .build.built_model import BuiltModel, same
+from .engine import Engine, models_of
+from .motion import blend_drives, path_offsets
+from .pair_access import let_go, pairs_in
+from .saved_state import SavedState
 
 
 def needs_restart(old: Scene, new: Scene) -> bool:
@@ -25,62 +23,62 @@ def needs_restart(old: Scene, new: Scene) -> bool:
         ]
         return [*bodies, *((j.name, j.kind, j.parent, j.child, j.anchor, j.axis, j.start) for j in scene.joints)]
 
-    return old is not new and start_of(old) != start_of(new)
+    return not (old.bodies is new.bodies and old.joints is new.joints) and start_of(old) != start_of(new)
 
 
-def same_but_for_values(old: Rules, new: Rules) -> bool:
-    return old.rules == new.rules and [t.model for t in old.types] == [t.model for t in new.types]
-
-
-def current_copy(engine: Engine, index: int) -> Pair:
-    """A copy of a pair, with the bodies' present poses."""
-    copy = Table(Pair, 1)
-    copy[0] = engine.world.pairs[index]
-    read_poses(engine.world, copy[0].contact)
-    return copy[0]
-
-
-def let_go(engine: Engine, index: int) -> None:
-    """Release a pair from outside. It stays released until its shapes have been apart."""
-    pair = engine.world.pairs[index]
-    if pair.contact.held:
-        release(engine.world, pair, engine.time, engine.measured_angle(current_copy(engine, index)))
-        pair.let_go = True
-        engine.log_events()
+def carry_over(engine: Engine, new: BuiltModel) -> None:
+    """Go on from the present state under a new model."""
+    old, steps, time = engine.built, engine.steps, engine.time
+    same_rules = new.rules is old.rules or (
+        same(new.rules.rules, old.rules.rules) and models_of(new.rules) == models_of(old.rules)
+    )
+    if same_rules and new.mechanism is old.mechanism:
+        engine.swap_model(new)
+    else:
+        offsets = path_offsets(engine.world, time)
+        saved = engine.capture() if same_rules and new.topology is old.topology else _with_pairs_kept(engine, new)
+        saved = _with_targets_kept(saved, old.scene, new.scene)
+        if steps == 0 and new.topology.driven:  # nothing has moved yet, so a drive starts as edited
+            engine.restart(new)
+            bodies, carried = saved.rows("bodies"), new.model.bodies.array["carrier"] >= 0
+            bodies[carried] = engine.state.bodies.array[carried]
+            saved = saved.with_parts(bodies=bodies.view(np.uint8).tobytes(), drives=engine.capture().parts["drives"])
+        engine.swap_model(new)
+        engine.load(saved)
+        if steps > 0:
+            blend_drives(engine.world, old.scene, new.scene, offsets, time)
+    if new.scene.world.step != old.scene.world.step:
+        engine.state.clock.base_steps, engine.state.clock.base_time = steps, time
 
 
 def _aim(joint: Joint) -> Formula | None:
     return joint.drive.target if isinstance(joint.drive, Servo) else joint.drive and joint.drive.speed
 
 
-def carry_over(old: Engine, new: Engine) -> None:
+def _with_targets_kept(saved: SavedState, old: Scene, new: Scene) -> SavedState:
+    """An assigned target gives way to one that is edited in the scene."""
+    if old.joints is new.joints:
+        return saved
+    joints = saved.rows("joints")
+    joints["target"][[_aim(before) != _aim(after) for before, after in zip(old.joints, new.joints, strict=True)]] = (
+        math.nan
+    )
+    return saved.with_parts(joints=joints.view(np.uint8).tobytes())
+
+
+def _with_pairs_kept(engine: Engine, new: BuiltModel) -> SavedState:
     """A pair is kept if its shapes still get the same model the same way round, and is released if not."""
-    fresh = new.capture() if old.steps == 0 else None
-    world, pairs = new.world, old.world.pairs.array[: old.world.pair_count]
-    families = world.colliders.array["family"]
-    rules = world.rules.array[families[pairs["first"]] * world.family_count + families[pairs["second"]]]
+    pairs, families = pairs_in(engine), new.model.families.array
+    rules = new.model.rules.array[families[pairs["first"]] * new.model.family_count + families[pairs["second"]]]
     kept: dict[tuple[int, int], int] = {}
-    for index, (bodies, before, after) in enumerate(
-        zip(*(a.tolist() for a in (pairs["bodies"], pairs["rule"], rules)), strict=True)
-    ):
-        same = old.rules.types[before >> 1].model is new.rules.types[after >> 1].model and before & 1 == after & 1
-        if same and (bodies, after) not in kept:
+    columns = (column.tolist() for column in (pairs["bodies"], pairs["rule"], rules))
+    for index, (bodies, before, after) in enumerate(zip(*columns, strict=True)):
+        alike = engine.rules.types[before >> 1].model is new.rules.types[after >> 1].model and before & 1 == after & 1
+        if alike and (bodies, after) not in kept:
             kept[bodies, after] = index
         else:
-            let_go(old, index)
-    state, order = old.capture(), [kept[key] for key in sorted(kept)]
-    carried = state.pairs.view(np.uint8).reshape(len(pairs), pairs.itemsize)[order].ravel().view(pairs.dtype)
-    carried["rule"] = rules[order]
-    state = replace(state, pairs=carried)
-    for index, (before, after) in enumerate(zip(old.scene.joints, new.scene.joints, strict=True)):
-        if _aim(before) != _aim(after):
-            state.joints["target"][index] = math.nan
-    if fresh:  # nothing has moved yet, so a drive starts as edited
-        carried_by_drive = world.bodies.array["carrier"] >= 0
-        state.bodies[carried_by_drive] = fresh.bodies[carried_by_drive]
-        state = replace(state, drives=fresh.drives)
-    new.load(state)
-    if new.scene.world.step != old.scene.world.step:
-        world.clock.base_steps, world.clock.base_time = old.steps, old.time
-    if not fresh:
-        blend_drives(old.world, old.scene, world, new.scene, old.time)
+            let_go(engine, index)
+    order = [kept[key] for key in sorted(kept)]
+    carried = pairs.view(np.uint8).reshape(len(pairs), pairs.itemsize)[order].ravel()
+    carried.view(pairs.dtype)["rule"] = rules[order]
+    return engine.capture().with_parts(pairs=carried.tobytes())

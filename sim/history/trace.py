@@ -11,10 +11,14 @@ from numpy.typing import DTypeLike, NDArray
 from ..api.contact import listed_among
 from ..api.samples import contact_forces
 from ..api.simulation import Simulation
-from ..dynamics.pairs import ANGLE, Question
+from ..dynamics.questions import ANGLE, Question
+from ..dynamics.state import BodyState, JointState, Pair
+from ..engine.build.built_model import BuiltModel
 from ..engine.energy import energies
-from ..engine.engine import Engine
+from ..engine.model_runner import entry_of
+from ..engine.pair_access import pairs_in
 from ..native import Table
+from ..native.layout import dtype_of
 from ..native.unit import entry_type
 
 CONTACT = [("time", "f8"), ("a", "i4"), ("b", "i4"), ("held", "?"), ("angle", "f4"), ("limit", "f4"), ("force", "f4")]
@@ -69,12 +73,11 @@ class Rows:
             self.keep(self.array[kept])
 
 
-def _measured_angles(engine: Engine, pairs: NDArray[Any], asked: NDArray[np.intp]) -> list[float]:
-    """As `Engine.measured_angle`, for many copies at once. NaN where a model fails, which the step itself reports."""
+def _measured_angles(built: BuiltModel, pairs: NDArray[Any], asked: NDArray[np.intp]) -> list[float]:
+    """As `measured_angle`, for many copies at once. NaN where a model fails, which the step itself reports."""
     if not len(asked):
         return []
-    engine.prepare()
-    models, questions = [entry_type(3)(kind.model) for kind in engine.world.types], Table(Question, len(asked))
+    models, questions = [entry_type(3)(entry_of(kind.model)) for kind in built.rules.types], Table(Question, len(asked))
     questions.array["kind"] = ANGLE
     numbers, contact = (pairs[name].ctypes.data + asked * pairs.itemsize for name in ("numbers", "contact"))
     places = questions.array.ctypes.data + np.arange(len(asked)) * questions.array.itemsize
@@ -110,13 +113,13 @@ class Trace:
 
     def sample(self, sim: Simulation, time: float) -> None:
         """Only copies bytes. `digest` turns them into rows, many samples at a time."""
-        engine, world = sim.live_scene.engine, sim.live_scene.engine.world
-        if not self._source or self._source[0] is not engine or self._source[1] is not engine.rules:
+        engine = sim.live_scene.engine
+        if self._source is not engine.built:
             self.digest()
-            self._source = engine, engine.rules
+            self._source = engine.built
         if sim.project is not self.projects[-1][1]:
             self.projects.append((time, sim.project))
-        tables = world.states.array, world.joint_states.array, world.pairs.array[: world.pair_count]
+        tables = engine.state.bodies.array, engine.state.joints.array, pairs_in(engine)
         states, joints, pairs = (bytearray(table.view(np.uint8).data) for table in tables)
         self._raw.append((time, sim.missed_steps, states, joints, pairs))
         self._raw_bytes += len(states) + len(joints) + len(pairs)
@@ -140,33 +143,33 @@ class Trace:
         """Turns the raw samples into rows. Call it before reading the tables."""
         if not (self._raw and self._source):
             return
-        (engine, rules), (times, missed, *parts) = self._source, zip(*self._raw, strict=True)
-        self._raw, self._raw_bytes, world = [], 0, engine.world
+        built, (times, missed, *parts) = self._source, zip(*self._raw, strict=True)
+        self._raw, self._raw_bytes, model = [], 0, built.model
         states, joints, pairs = (
-            np.frombuffer(part[0] if len(part) == 1 else bytearray().join(part), table.array.dtype)
-            for part, table in zip(parts, (world.states, world.joint_states, world.pairs), strict=True)
+            np.frombuffer(part[0] if len(part) == 1 else bytearray().join(part), dtype_of(kind))
+            for part, kind in zip(parts, (BodyState, JointState, Pair), strict=True)
         )
         states, joints = states.reshape(len(times), -1), joints.reshape(len(times), len(self.joints))
         rows = self.states.grow(len(times))
         with np.errstate(over="ignore", invalid="ignore"):  # a run that is blowing up is plotted as infinite
-            rows["time"], rows["missed_steps"], rows["max_force"] = times, missed, world.joints.array["max_force"]
-            rows["kinetic"], rows["potential"] = energies(world, states, joints)
+            rows["time"], rows["missed_steps"], rows["max_force"] = times, missed, model.joints.array["max_force"]
+            rows["kinetic"], rows["potential"] = energies(model, states, joints)
             for name in BODY_FIELDS:
                 rows[name] = states[name][:, self.moving]
             for name in JOINT_FIELDS:
                 rows[name] = joints[name]
-            limits = np.array([kind.values.get(kind.model.limit or "", math.nan) for kind in rules.types])
+            limits = model.types.array["limit"]
             places = np.repeat(np.arange(len(times)), [len(part) // pairs.itemsize for part in parts[2]])
             listed = listed_among(pairs)
             rows["body_force"] = contact_forces(pairs, listed, places[listed], states.shape)[:, :-1]
-            self._add_contacts(engine, np.array(times)[places], pairs, limits[pairs["rule"] >> 1])
+            self._add_contacts(built, np.array(times)[places], pairs, limits[pairs["rule"] >> 1])
 
-    def _add_contacts(self, engine: Engine, times: NDArray[Any], pairs: NDArray[Any], limits: NDArray[Any]) -> None:
+    def _add_contacts(self, built: BuiltModel, times: NDArray[Any], pairs: NDArray[Any], limits: NDArray[Any]) -> None:
         contacts, listed = pairs["contact"], listed_among(pairs)
         held, forces = contacts["held"], np.linalg.norm(contacts["world_force"], axis=1)
         angles, asked = np.full(len(pairs), math.nan), listed[held[listed] | np.isfinite(limits[listed])]
         rank = np.arange(len(asked)) - np.searchsorted(times[asked], times[asked])
-        angles[asked[rank < ANGLES]] = _measured_angles(engine, pairs, asked[rank < ANGLES])
+        angles[asked[rank < ANGLES]] = _measured_angles(built, pairs, asked[rank < ANGLES])
         rows, bodies = self.contacts.grow(len(listed)), pairs["bodies"][listed]
         rows["a"], rows["b"] = bodies >> 32, bodies & 0xFFFFFFFF
         for name, column in {"time": times, "held": held, "angle": angles, "limit": limits, "force": forces}.items():

@@ -5,7 +5,6 @@ import math
 from ..native import Struct, kernel
 from ..spatial.vectors import Y_AXIS, ZERO, Quat, Vec3, compose, dot, inverse, norm, rotate, rotation_vector
 
-CLEARANCE = 0.005  # of the thinner shape's half thickness: far above solver noise, and too small to see
 _WORD = 0xFFFFFFFF
 
 

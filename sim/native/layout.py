@@ -209,6 +209,14 @@ class Struct:
     def address(self) -> int:
         return self.__dict__["_address"]
 
+    def copy(self) -> Self:
+        """One with memory of its own, whose Table fields point to the same Tables."""
+        twin = type(self)()
+        ctypes.memmove(twin.address, self.address, size_of(type(self)))
+        owned = twin.__dict__["_owned"]
+        owned.update({**self.__dict__["_owned"], -1: owned[-1]})
+        return twin
+
     def _get(self, name: str) -> Any:
         found, own = _field_readers(type(self)).get(name), self.__dict__
         if found is None:

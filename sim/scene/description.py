@@ -176,6 +176,7 @@ class World:
     step: float = 0.001
     driven_velocity: bool = True  # whether contacts see a driven body's motion
     tolerance: float = 1e-8  # m/s; the solver's residual
+    refine: bool = True  # whether a step is divided where its error calls for that
     friction_facets: int = 0  # sides of the friction cone; 0 is round
 
 

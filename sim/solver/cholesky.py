@@ -27,8 +27,8 @@ from .problem import Problem
 
 
 @kernel
-def lay_out(problem: Problem) -> int:
-    """Find each row's extent. Returns about how many products factoring takes, or -1 if there is no room."""
+def lay_out(problem: Problem, most_products: int) -> tuple[int, int]:
+    """Find each row's extent. Returns the count of pieces, and of the products that factoring takes, up to a bound."""
     first = problem.first_column
     for slot in range(problem.slot_count):
         first[slot] = slot
@@ -43,11 +43,11 @@ def lay_out(problem: Problem) -> int:
     for row in range(problem.slot_count):
         problem.row_start[row] = size - first[row]
         size += row - first[row] + 1
-        if size > len(problem.matrix):
-            return -1
+        if products > most_products:
+            break
         for column in range(first[row], row + 1):
             products += 1 + column - max(first[row], first[column])
-    return products
+    return size, products
 
 
 @kernel

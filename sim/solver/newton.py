@@ -9,25 +9,22 @@ the gradient of a convex function of y. Newton's method with a line search minim
 brought up to date, and so on. The Hessian I + ρ·JᵀDJ is positive definite however redundant the rows are.
 """
 
+from ..base.tolerances import (
+    CLOSE_GUESS,
+    EXTRA_ITERATIONS,
+    FIRST_PENALTY,
+    LAST_PENALTY,
+    LINE_TRIES,
+    MOST_BOOST,
+    PRODUCTS_PER_VISIT,
+    SLOW_UPDATE,
+)
 from ..native import inline, kernel
 from ..spatial.vectors import Z_AXIS, ZERO, Mat3, Vec3, apply, diagonal, dot, greater, largest, lesser, scaled
 from .cholesky import assemble, descend, factor, lay_out
 from .cones import dissipation, project
 from .gauss_seidel import relax
 from .problem import CONE, Block, Problem, Trial, apply_impulses, gather, scatter
-
-# ρ is `penalty` times the mass that a row feels. A large one needs few updates of λ, but makes Newton hunt for which
-# points touch and slide, and magnifies the lifts' error. So it starts low unless the first guess is close, and grows
-# only while λ is what lags. The values come from a search over problems recorded in piles, shafts and mass ratios.
-FIRST_PENALTY = 30.0
-CLOSE = 1e-4  # m/s; a residual below this raises the first penalty in proportion
-MOST_BOOST = 1e3
-LAST_PENALTY = 1e9
-SLOW = 0.5  # an update that leaves more than this share of λ's lag is slow
-VISITS_PER_BLOCK = 6  # what one iteration costs, against a sweep
-PRODUCTS_PER_VISIT = 3
-EXTRA_ITERATIONS = 4
-LINE_TRIES = 20
 
 
 @inline
@@ -122,7 +119,7 @@ def search_line(problem: Problem, penalty: float) -> tuple[bool, int]:
 @kernel
 def newton(problem: Problem, effort: int) -> int:
     """Improve on the present impulses, never ending with worse ones. Returns the effort that is left."""
-    count, penalty = problem.block_count, FIRST_PENALTY * min(max(1.0, CLOSE / problem.residual), MOST_BOOST)
+    count, penalty = problem.block_count, FIRST_PENALTY * min(max(1.0, CLOSE_GUESS / problem.residual), MOST_BOOST)
     for index in range(count):
         block, trial = problem.blocks[index], problem.trials[index]
         trial.velocity = gather(block, problem.velocity) + block.bias
@@ -145,12 +142,15 @@ def newton(problem: Problem, effort: int) -> int:
             for index in range(count):
                 block, trial = problem.blocks[index], problem.trials[index]
                 block.impulse, trial.lift = trial.impulse, lift_of(block, trial, problem.facets)
-            if impulse_lag > max(SLOW * last_lag, 0.1 * lift_lag):
+            if impulse_lag > max(SLOW_UPDATE * last_lag, 0.1 * lift_lag):
                 penalty = min((5.0 if impulse_lag > lift_lag else 1.3) * penalty, LAST_PENALTY)
             updated, last_lag = True, impulse_lag
             continue
-        products = lay_out(problem)
-        if products < 0 or products > PRODUCTS_PER_VISIT * effort:
+        size, products = lay_out(problem, PRODUCTS_PER_VISIT * effort)
+        if products > PRODUCTS_PER_VISIT * effort:
+            break
+        if size > len(problem.matrix):
+            problem.cramped = True
             break
         assemble(problem)
         factor(problem)

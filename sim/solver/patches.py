@@ -7,6 +7,7 @@ linearly across the patch, as it would between elastic bodies; and friction foll
 
 import math
 
+from ..base.tolerances import COLLINEAR, RESPONSE_FLOOR, TOGETHER
 from ..native import Table, inline, kernel
 from ..spatial.vectors import (
     ONES,
@@ -29,10 +30,6 @@ from .cholesky import inverse_root
 from .cones import TANGENTS, limit_friction
 from .problem import Block, Problem, gather, scatter
 
-FLAT = 1e-12  # points whose spread across their line is less than this, squared and relative, are on it
-TOGETHER = 1.7  # points that step together each take this ÷ their number of a whole step; 2 is the limit of stability
-FLOOR = 1e-10  # of the response: keeps it invertible when a lock or a joint leaves a moment nothing to move
-
 
 @inline
 def find_modes(points: Table[Block]) -> bool:
@@ -53,7 +50,7 @@ def find_modes(points: Table[Block]) -> bool:
         return False
     lean = xy / xx
     yy -= lean * xy
-    scale = Vec3(1.0 / math.sqrt(len(points)), 1.0 / math.sqrt(xx), 1.0 / math.sqrt(yy) if yy > FLAT * xx else 0.0)
+    scale = Vec3(1.0 / math.sqrt(len(points)), 1.0 / math.sqrt(xx), 1.0 / math.sqrt(yy) if yy > COLLINEAR * xx else 0.0)
     for point in points:
         point.mode = (point.mode - Z_AXIS * (lean * point.mode.y)) * scale
     return True
@@ -82,7 +79,7 @@ def make_patch(problem: Problem, patch: Block, points: Table[Block]) -> bool:
             rows = added(rows, outer(point.tiles[index].rows.z, point.mode))
         patch.tiles[index].rows, patch.tiles[index].slot = rows, slot
         response = added(response, product(transposed(rows), rows))
-    floor = FLOOR * (response.x.x + response.y.y + response.z.z)
+    floor = RESPONSE_FLOOR * (response.x.x + response.y.y + response.z.z)
     if floor == 0.0:
         return False
     root = inverse_root(added(scaled(response, 1.0 / floor), diagonal(ONES)))

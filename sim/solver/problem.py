@@ -43,9 +43,11 @@ class Block(Struct):
     change: Vec3
 
     # For whoever poses the problem:
-    recovery: Vec3  # the u that would remove each one-sided row's overlap
-    room: float  # the part of a cone's normal bias that comes from its gap or its bounce
-    closure: float  # the part of that which lets a bouncing body close its gap
+    start: Vec3  # the rows' velocities at the start of the substep
+    offset: Vec3  # the part of the bias that is no velocity of the bodies, such as the room to close a gap
+    gap: Vec3  # of each one-sided row
+    depth: Vec3  # the overlap that is to be removed from it
+    room: float  # a cone's, without any bounce
 
 
 class Trial(Struct):
@@ -75,6 +77,7 @@ class Problem(Struct):
     rough: float  # m/s; while the residual is above this, sweeps go on for a while past the effort
     sudden: bool  # contacts have just begun, so the first guess says little
     residual: float  # m/s; what was reached
+    cramped: bool  # Newton's matrix did not fit, so the problem must be posed again with a larger one
 
     patches: Table[Block]
     trials: Table[Trial]
@@ -95,6 +98,12 @@ def gather(block: Block, slots: Table[Vec3]) -> Vec3:
         y += rows.y * value
         z += rows.z * value
     return sums(x, y, z)
+
+
+@inline
+def end_velocity(block: Block, problem: Problem) -> Vec3:
+    """The rows' true velocities in the solution."""
+    return gather(block, problem.velocity) + (block.bias - block.offset)
 
 
 @inline

@@ -1,22 +1,22 @@
 """The solver's plan: sweep while that pays, then Newton, within a bounded effort."""
 
+from ..base.tolerances import (
+    FIRST_SWEEPS,
+    IMMOBILE,
+    LAST_SWEEPS,
+    MOST_SWEEPS,
+    NEWTON_ITERATIONS,
+    SMALL_ISLAND,
+    STALLED,
+    VISITS_PER_BLOCK,
+)
 from ..native import kernel
 from ..native.unit import Unit
 from ..spatial.vectors import ONES, ZERO, Vec3, added, diagonal, dot, largest, product, transposed
 from .gauss_seidel import sweep
-from .newton import VISITS_PER_BLOCK, newton
+from .newton import newton
 from .patches import make_patches
 from .problem import CONE, Block, Problem, apply_impulses
-
-IMMOBILE = 1e-14  # a row that gives less than this, relative to the island as a whole, has no freedom behind it
-FIRST_SWEEPS = 4
-MOST_SWEEPS = 40
-STALLED = 0.85  # sweeps that keep more than this share of the error will not get there
-LAST_SWEEPS = 4
-# A small island meets new contacts with Newton at once. Unlike sweeps it favours no point over another, so where
-# statics leaves the loads open, a symmetric scene gets symmetric ones.
-SMALL = 48
-NEWTON_ITERATIONS = 12  # Newton is only begun with the effort for this many
 
 
 @kernel
@@ -74,7 +74,7 @@ def solve(problem: Problem) -> int:
     make_patches(problem)
     residual, sweeps = 1e300, 0
     affordable = effort > NEWTON_ITERATIONS * VISITS_PER_BLOCK * count
-    stalled = problem.sudden and count <= SMALL
+    stalled = problem.sudden and count <= SMALL_ISLAND
     while residual > problem.tolerance and (effort > 0 or (residual > problem.rough and sweeps < MOST_SWEEPS)):
         if affordable and stalled:
             problem.residual = residual

@@ -42,6 +42,10 @@ def test_the_saved_files_use_every_key():
     assert schema_words(tables.SCENE) | schema_words(LESSON) <= used
 
 
+def test_a_scene_can_ask_for_plain_steps():
+    assert load(HERE / "plain-steps.toml").get("world.refine") is False
+
+
 def test_the_scene_starts_as_written():
     sim = load(SCENE)
     scene = sim.project.scene

@@ -1,7 +1,15 @@
-"""Writing blocks of rows into the solver's problem."""
+"""Writing blocks of rows into the solver's problem.
+
+A row constrains a velocity at the end of the substep, but its Jacobian J is taken at the kick. The drift after the
+kick changes the row's velocity as much as the drift before it did, to second order. So that change is the row's bias:
+
+    u(end) = J·v(after the kick) + u(just before the kick) - u(start)
+"""
 
 import math
+from typing import NamedTuple
 
+from ...base.tolerances import DRIFT_SKIN
 from ...native import inline, kernel
 from ...solver.problem import BOX, Block, Problem
 from ...spatial.vectors import (
@@ -10,31 +18,40 @@ from ...spatial.vectors import (
     Mat3,
     Vec3,
     added,
-    apply,
     apply_transposed,
     cross,
     diagonal,
+    norm,
     outer,
     product,
     scaled,
     transposed,
 )
 from ..driven import carried_velocity
-from ..mass_matrix import whiten_row
-from ..parts import Body, Mover
+from ..mass_matrix import pass_rows_inward
+from ..stabilization import most_shift
 from ..world import World
 
 UNBOUNDED = Vec3(math.inf, math.inf, math.inf)
 NONE = Mat3(ZERO, ZERO, ZERO)
 
 
+class Loads(NamedTuple):
+    """What a unit impulse in each of three rows does to an articulation, on its way to the root."""
+
+    dof: int  # where it has got to, or -1 for nowhere
+    own: Vec3  # along that degree of freedom
+    torques: Mat3  # on all that it carries
+    forces: Mat3
+
+
 @inline
 def new_block(problem: Problem, kind: int, frame: Mat3, impulse: Vec3) -> Block:
     block = problem.blocks[problem.block_count]
     problem.block_count += 1
-    block.kind, block.frame, block.impulse = kind, frame, impulse
+    block.kind, block.frame, block.impulse, block.patch_size = kind, frame, impulse, 0
     block.tiles = problem.tiles[problem.tile_count : problem.tile_count]
-    block.bias, block.recovery, block.closure, block.patch_size = ZERO, ZERO, 0.0, 0
+    block.bias = block.start = block.offset = block.gap = block.depth = ZERO
     return block
 
 
@@ -55,83 +72,91 @@ def add_tile(problem: Problem, block: Block, slot: int, rows: Mat3) -> None:
 
 
 @inline
+def set_drift(block: Block, start: Vec3, before_kick: Vec3) -> None:
+    block.start, block.bias = start, block.bias + (before_kick - start)
+
+
+@kernel
+def hold_closed(world: World, block: Block, error: Vec3, size: float) -> None:
+    """Take back the error of rigid rows on something of this size.
+
+    The integrator's own drift is taken back by a slight velocity, at no cost. Anything more is removed like an overlap,
+    since as a velocity it would throw the bodies.
+    """
+    if norm(error) <= DRIFT_SKIN * size:
+        block.offset = error / world.model.step
+        block.bias += block.offset
+    else:
+        block.depth = error * -min(1.0, most_shift(world, size) / norm(error))
+        world.island.overlapped = True
+
+
+@inline
 def moments(arm: Vec3, linear: Mat3) -> Mat3:
     return Mat3(cross(arm, linear.x), cross(arm, linear.y), cross(arm, linear.z))
 
 
 @inline
 def add_body(world: World, block: Block, index: int, point: Vec3, linear: Mat3, angular: Mat3) -> None:
-    """Add to row k: linear[k]·(the body's velocity at the point) + angular[k]·(its spin).
-
-    A tree's part waits in its freedoms until `finish_tree`.
-    """
-    body = world.bodies[index]
-    if body.carrier >= 0 and (world.driven_velocity or body.mover >= 0):
+    """Add to row k: linear[k]·(the body's velocity at the point) + angular[k]·(its spin), but for its joints' part."""
+    body = world.model.bodies[index]
+    if body.carrier >= 0 and (world.model.driven_velocity or body.mover >= 0):
         block.bias += apply_transposed(linear, carried_velocity(world, body.carrier, point))
-        block.bias += apply_transposed(angular, world.drives[body.carrier].next.spin)
-    if body.mover < 0:
-        return
-    mover = world.movers[body.mover]
-    if body.link < 0:
-        scale, turning = body.linear, added(moments(point - body.center, linear), angular)
-        add_tile(world.problem, block, mover.island_slot, Mat3(linear.x * scale, linear.y * scale, linear.z * scale))
-        add_tile(world.problem, block, mover.island_slot + 1, product(transposed(body.angular), turning))
-        return
-    sliding, turning = transposed(linear), transposed(added(moments(point - mover.origin, linear), angular))
-    at = mover.links[body.link].last
-    while at >= 0:
-        freedom = mover.freedoms[at]
-        freedom.row += apply(sliding, freedom.linear) + apply(turning, freedom.angular)
-        at = freedom.parent
+        block.bias += apply_transposed(angular, world.work.drives[body.carrier].spin)
+    if body.mover >= 0 and body.link < 0:
+        work, slot, problem = world.work.bodies[index], world.work.movers[body.mover].slot, world.island.problem
+        scale, turning = work.linear, added(moments(point - world.work.middle[index].center, linear), angular)
+        add_tile(problem, block, slot, Mat3(linear.x * scale, linear.y * scale, linear.z * scale))
+        add_tile(problem, block, slot + 1, product(transposed(work.angular), turning))
 
 
 @kernel
-def finish_tree(world: World, block: Block, mover: Mover, one: int, other: int) -> None:
-    """Whiten what waits in two freedoms (-1 for none) and their ancestors, and turn it into tiles."""
-    rows = NONE
-    while one >= 0 or other >= 0:
-        index = max(one, other)
-        freedom = mover.freedoms[index]
-        rows = added(rows, outer(diagonal(ONES)[index % 3], whiten_row(mover, index)))
-        freedom.row = ZERO
-        one, other = freedom.parent if one == index else one, freedom.parent if other == index else other
-        if max(one, other) < index - index % 3:
-            add_tile(world.problem, block, mover.island_slot + index // 3, rows)
+def add_articulation(world: World, block: Block, mover: int, one: Loads, other: Loads) -> None:
+    """Take two loads to the root, and turn what each degree of freedom feels of them into tiles."""
+    rows, first_slot = NONE, world.work.movers[mover].slot - world.model.movers[mover].first_slot
+    while one.dof >= 0 or other.dof >= 0:
+        if other.dof > one.dof:
+            one, other = other, one
+        elif other.dof == one.dof:
+            one = Loads(
+                one.dof, one.own + other.own, added(one.torques, other.torques), added(one.forces, other.forces)
+            )
+            other = Loads(-1, ZERO, NONE, NONE)
+        index = one.dof
+        value, torques, forces = pass_rows_inward(world.work.dofs[index], one.own, one.torques, one.forces)
+        rows = added(rows, outer(diagonal(ONES)[index % 3], value))
+        one = Loads(world.model.dof_parents[index], ZERO, torques, forces)
+        if max(one.dof, other.dof) < index - index % 3:
+            add_tile(world.island.problem, block, first_slot + index // 3, rows)
             rows = NONE
 
 
 @kernel
-def finish_trees(world: World, block: Block, a: int, a_freedom: int, b: int, b_freedom: int) -> None:
-    """For a freedom in each of two movers, which may be the same."""
-    if a_freedom >= 0:
-        finish_tree(world, block, world.movers[a], a_freedom, b_freedom if a == b else -1)
-    if b_freedom >= 0 and (a != b or a_freedom < 0):
-        finish_tree(world, block, world.movers[b], b_freedom, -1)
+def add_articulations(world: World, block: Block, a: int, one: Loads, b: int, other: Loads) -> None:
+    """For a load on each of two movers, which may be the same."""
+    nothing = Loads(-1, ZERO, NONE, NONE)
+    if one.dof >= 0:
+        add_articulation(world, block, a, one, other if a == b else nothing)
+    if other.dof >= 0 and (a != b or one.dof < 0):
+        add_articulation(world, block, b, other, nothing)
 
 
 @inline
-def last_freedom(world: World, body: Body) -> int:
-    return world.movers[body.mover].links[body.link].last if body.link >= 0 else -1
+def loads_on(world: World, index: int, point: Vec3, linear: Mat3, angular: Mat3) -> Loads:
+    body = world.model.bodies[index]
+    if body.link < 0:
+        return Loads(-1, ZERO, NONE, NONE)
+    torques = added(moments(point - world.work.movers[body.mover].origin, linear), angular)
+    return Loads(world.model.links[body.link].last_dof, ZERO, torques, linear)
 
 
 @kernel
 def add_relative(world: World, block: Block, a: int, b: int, point: Vec3, linear: Mat3, angular: Mat3) -> None:
     """The rows measure the motion of body `a` relative to body `b`."""
+    against, opposed = scaled(linear, -1.0), scaled(angular, -1.0)
     add_body(world, block, a, point, linear, angular)
-    add_body(world, block, b, point, scaled(linear, -1.0), scaled(angular, -1.0))
-    one, other = world.bodies[a], world.bodies[b]
+    add_body(world, block, b, point, against, opposed)
+    one, other = world.model.bodies[a], world.model.bodies[b]
     if one.link >= 0 or other.link >= 0:
-        finish_trees(world, block, one.mover, last_freedom(world, one), other.mover, last_freedom(world, other))
-
-
-@kernel
-def curving(world: World, index: int, point: Vec3) -> Vec3:
-    """What a point's curved path adds to its mean velocity over the step, as in SHAKE."""
-    body = world.bodies[index]
-    if body.mover < 0 or body.carrier >= 0:
-        return ZERO
-    arm, spin, acceleration = point - body.center, world.states[index].spin, ZERO
-    if body.link >= 0:
-        link = world.movers[body.mover].links[body.link]
-        spin, acceleration = link.middle_spin, link.bias + cross(link.spin_bias, arm)
-    return (acceleration + cross(spin, cross(spin, arm))) * (0.5 * world.step)
+        on_a, on_b = loads_on(world, a, point, linear, angular), loads_on(world, b, point, against, opposed)
+        add_articulations(world, block, one.mover, on_a, other.mover, on_b)

@@ -2,8 +2,11 @@
 
 import math
 
+from ...base.tolerances import CLEARANCE, SLIP_MASS, STEADY_SLIP, SUDDEN
+from ...collision.geometry import Touch
 from ...native import Table, inline, kernel
-from ...solver.problem import CONE, Block, gather
+from ...solver.cones import TANGENTS
+from ...solver.problem import CONE, Block
 from ...spatial.vectors import (
     ONES,
     X_AXIS,
@@ -20,41 +23,61 @@ from ...spatial.vectors import (
     perpendicular,
     sums,
 )
-from ..pairs import Pair, Point
-from ..patch import centroid
+from ..contact_area import centroid
+from ..contact_motion import move_points
 from ..stabilization import allowances, close_gap
-from ..world import World
-from .blocks import NONE, UNBOUNDED, add_relative, add_tile, curving, new_block, new_box
-
-SUDDEN = 1.5  # steps after a pair touches or lets go, in which its last impulses are no guide
-SLIP_MASS = 1e-3  # of the lighter mover's. It adds to a sliding pad's inertia; with less, a twisting pad is not solved
+from ..state import SLIDING, Pair, Point
+from ..workspace import Frame
+from ..world import World, points_of, relative_velocity
+from .blocks import NONE, UNBOUNDED, add_relative, add_tile, hold_closed, new_block, new_box, set_drift
 
 
 @kernel
-def add_pin(world: World, pair: Pair) -> None:
-    contact = pair.contact
-    origin = contact.a_position
-    block = new_box(world.problem, diagonal(ONES), pair.pin_impulse, -UNBOUNDED, UNBOUNDED)
-    add_relative(world, block, contact.a, contact.b, origin, block.frame, NONE)
-    block.bias += (origin - pair.place) / world.step
-    if pair.pin_age > 0:  # before that, the spin that it has is not the one it will have
-        block.bias += curving(world, contact.a, origin) - curving(world, contact.b, origin)
+def pin_velocity(world: World, pair: Pair, frames: Table[Frame]) -> Vec3:
+    return relative_velocity(world, frames, pair.contact.a, pair.contact.b, frames[pair.contact.a].position)
+
+
+@kernel
+def add_pin(world: World, pair: Pair, new: bool) -> None:
+    island, contact, middle = world.island, pair.contact, world.work.middle
+    block = new_box(island.problem, diagonal(ONES), pair.pin_force * island.step, -UNBOUNDED, UNBOUNDED)
+    add_relative(world, block, contact.a, contact.b, middle[contact.a].position, block.frame, NONE)
+    set_drift(block, pin_velocity(world, pair, world.work.now), pin_velocity(world, pair, middle))
+    error = contact.a_position - pair.place + block.start * island.lead
+    if new and island.impact and not island.instant:  # it was made ahead of the touch, which this substep reaches
+        block.offset = error / island.step
+        block.bias += block.offset
+    else:
+        body = contact.a if world.model.bodies[contact.a].mover >= 0 else contact.b
+        hold_closed(world, block, error, contact.clearance / CLEARANCE + norm(pair.place - middle[body].center))
 
 
 @kernel
 def pad_direction(world: World, pair: Pair, normal: Vec3) -> Vec3:
     """A's Y axis, laid into the surface; zero if it stands along the normal."""
-    axis = world.bodies[pair.contact.a].axes.y
+    axis = world.work.middle[pair.contact.a].axes.y
     along = axis - normal * dot(axis, normal)
     return along / norm(along) if norm(along) > 1e-6 else ZERO
 
 
 @inline
-def add_cone(world: World, pair: Pair, point: Point) -> Block:
+def add_point_rows(world: World, pair: Pair, point: Point, moved: Touch, block: Block) -> None:
+    """Rows along the block's frame, at a point of contact."""
+    a, b, normal = pair.contact.a, pair.contact.b, moved.normal
+    add_relative(world, block, a, b, moved.position, block.frame, NONE)
+    start = point.velocity + normal * dot(point.velocity, point.normal - normal)  # it turns with the normal
+    block.start = apply_transposed(block.frame, start)
+    if not world.island.impact:
+        before_kick = relative_velocity(world, world.work.middle, a, b, moved.position)
+        set_drift(block, block.start, apply_transposed(block.frame, before_kick))
+
+
+@inline
+def add_cone(world: World, pair: Pair, point: Point, moved: Touch) -> Block:
     """An elliptic cone is a round one with its tangent rows scaled."""
-    normal, mu = point.normal, max(point.mu, point.mu_across)
+    normal, mu = moved.normal, max(point.mu, point.mu_across)
     x = perpendicular(normal)
-    frame, impulse = Mat3(x, cross(normal, x), normal), point.impulse
+    frame, impulse = Mat3(x, cross(normal, x), normal), point.force * world.island.step
     guess = apply_transposed(frame, impulse)
     if point.mu != point.mu_across:
         y = pad_direction(world, pair, normal)
@@ -64,20 +87,30 @@ def add_cone(world: World, pair: Pair, point: Point) -> Block:
             guess = apply_transposed(frame, impulse) * Vec3(1.0 / size.x, 1.0 / size.y, 1.0)
         else:
             mu = point.mu_across
-    block = new_block(world.problem, CONE, frame, guess if guess.z > 0.0 else ZERO)
-    block.mu, block.place = mu, point.position
-    add_relative(world, block, pair.contact.a, pair.contact.b, point.position, frame, NONE)
+    block = new_block(world.island.problem, CONE, frame, guess if guess.z > 0.0 else ZERO)
+    block.mu, block.place = mu, moved.position
+    add_point_rows(world, pair, point, moved, block)
     return block
+
+
+@inline
+def center_friction(world: World, point: Point, block: Block) -> None:
+    """Friction opposes the slip at the end of the substep, so that it can stop it. While the slip cannot stop, it
+    opposes the mean of the slips at the start and at the end, which is right to second order."""
+    slip, reach = block.start * TANGENTS, STEADY_SLIP * world.island.step
+    if point.regime == SLIDING and dot(slip, slip) > reach * reach * dot(point.slip_rate, point.slip_rate):
+        block.bias, block.offset = block.bias + slip, slip
 
 
 @kernel
 def add_slip(world: World, pair: Pair) -> tuple[int, float]:
     """Limit the whole pair's shear: put a nearly massless slider between the pad and the surface, with a stop that
     gives way at `max_shear`. Returns its slot, and its speed for a unit value there."""
-    problem, mass = world.problem, world.problem.mass
-    for mover in (world.bodies[pair.contact.a].mover, world.bodies[pair.contact.b].mover):
+    model, problem = world.model, world.island.problem
+    mass = problem.mass
+    for mover in (model.bodies[pair.contact.a].mover, model.bodies[pair.contact.b].mover):
         if mover >= 0:
-            mass = min(mass, world.movers[mover].mass)
+            mass = min(mass, model.movers[mover].mass)
     slot, scale = problem.slot_count, 1.0 / math.sqrt(SLIP_MASS * mass)
     problem.slot_count += 1
     problem.free[slot] = X_AXIS * (pair.slip / scale)
@@ -85,20 +118,20 @@ def add_slip(world: World, pair: Pair) -> tuple[int, float]:
 
 
 @kernel
-def add_fibres(world: World, pair: Pair, points: Table[Point], slot: int, scale: float) -> None:
-    problem, contact = world.problem, pair.contact
+def add_fibres(world: World, pair: Pair, points: Table[Point], moved: Table[Touch], slot: int, scale: float) -> None:
+    problem, step = world.island.problem, world.island.step
     cosine, sine = math.cos(pair.law.pull_angle), math.sin(pair.law.pull_angle)
     first = problem.block_count - len(points)  # the pair's cones
-    for point in points:
-        along = pad_direction(world, pair, point.normal)
-        present = point.gap <= contact.clearance and dot(along, along) > 0.0
-        frame = Mat3(-along * cosine - point.normal * sine, ZERO, ZERO)
+    for k in range(len(points)):
+        point, along = points[k], pad_direction(world, pair, moved[k].normal)
+        present = point.gap <= pair.contact.clearance and dot(along, along) > 0.0
+        frame = Mat3(-along * cosine - moved[k].normal * sine, ZERO, ZERO)
         high = Vec3(math.inf, 0.0, 0.0) if present else ZERO
-        block = new_box(problem, frame, X_AXIS * point.fibre if present else ZERO, ZERO, high)
-        add_relative(world, block, contact.a, contact.b, point.position, frame, NONE)
+        block = new_box(problem, frame, X_AXIS * (point.fibre * step) if present else ZERO, ZERO, high)
+        add_point_rows(world, pair, point, moved[k], block)
         add_tile(problem, block, slot, Mat3(X_AXIS * (cosine * scale), ZERO, ZERO))
     # The stop's first guess balances the others'. Any difference would fling so light a slider far from the answer.
-    guess, low = 0.0, Vec3(-pair.law.max_shear * world.step, 0.0, 0.0)
+    guess, low = 0.0, Vec3(-pair.law.max_shear * step, 0.0, 0.0)
     for block in problem.blocks[first : problem.block_count]:
         guess -= apply(block.tiles[len(block.tiles) - 1].rows, block.impulse).x / scale
     if guess < low.x:
@@ -109,55 +142,57 @@ def add_fibres(world: World, pair: Pair, points: Table[Point], slot: int, scale:
 
 
 @kernel
-def add_pull(world: World, pair: Pair, points: Table[Point]) -> None:
-    contact = pair.contact
-    frame, impulse = Mat3(ZERO, -contact.world_normal, ZERO), Y_AXIS * (pair.law.pull * world.step)
-    block = new_box(world.problem, frame, impulse, impulse, impulse)
-    place = centroid(points, contact.world_normal, max(contact.gap, 0.0) + contact.clearance)
+def add_pull(world: World, pair: Pair, points: Table[Point], moved: Table[Touch]) -> None:
+    contact, nearest = pair.contact, 0
+    for k in range(len(points)):
+        nearest = k if points[k].gap < points[nearest].gap else nearest
+    frame, impulse = Mat3(ZERO, -moved[nearest].normal, ZERO), Y_AXIS * (pair.law.pull * world.island.step)
+    block = new_box(world.island.problem, frame, impulse, impulse, impulse)
+    most_gap, carried, count = max(contact.gap, 0.0) + contact.clearance, ZERO, 0
+    for k in range(len(points)):
+        if points[k].gap <= most_gap:
+            carried, count = carried + moved[k].position - points[k].position, count + 1
+    place = centroid(points, contact.world_normal, most_gap) + carried / count
     add_relative(world, block, contact.a, contact.b, place, frame, NONE)
 
 
 @kernel
-def add_pair(world: World, pair: Pair) -> None:
-    if world.time - pair.since < SUDDEN * world.step:
-        world.problem.sudden = True
-    if pair.pinned:
-        add_pin(world, pair)
-        return
-    points, fibres = world.next_points[pair.first_point : pair.end_point], pair.law.max_shear > 0.0
+def add_points(world: World, index: int) -> None:
+    island, pair, points = world.island, world.work.pairs[index], points_of(world, index)
+    moved, fibres = island.moved[: len(points)], pair.law.max_shear > 0.0
+    if island.impact:
+        for k in range(len(points)):
+            moved[k].position, moved[k].normal = points[k].position, points[k].normal
+    else:
+        move_points(world, index)
     slot, scale = add_slip(world, pair) if fibres else (0, 0.0)
     skin, noise = allowances(world, pair, points)
-    leader = world.problem.blocks[world.problem.block_count]
-    for point in points:
-        block = add_cone(world, pair, point)
-        if norm(point.normal - leader.frame.z) > 1e-14:
+    leader = island.problem.blocks[island.problem.block_count]
+    for k in range(len(points)):
+        block = add_cone(world, pair, points[k], moved[k])
+        if norm(moved[k].normal - leader.frame.z) > 1e-14:
             leader = block
         leader.patch_size += 1
-        close_gap(world, pair, point, block, skin, noise)
+        if not (fibres or island.impact):
+            center_friction(world, points[k], block)
+        close_gap(world, pair, world.work.pair_work[index], points[k], block, skin, noise)
         if fibres:
-            slip = apply_transposed(block.frame, pad_direction(world, pair, point.normal)) * -scale
-            add_tile(world.problem, block, slot, Mat3(X_AXIS * slip.x, X_AXIS * slip.y, ZERO))
+            slip = apply_transposed(block.frame, pad_direction(world, pair, moved[k].normal)) * -scale
+            add_tile(island.problem, block, slot, Mat3(X_AXIS * slip.x, X_AXIS * slip.y, ZERO))
     if fibres:
-        add_fibres(world, pair, points, slot, scale)
+        add_fibres(world, pair, points, moved, slot, scale)
     if pair.law.pull != 0.0 and not pair.contact.apart:
-        add_pull(world, pair, points)
+        add_pull(world, pair, points, moved)
 
 
 @kernel
-def read_pair(world: World, pair: Pair, blocks: Table[Block]) -> None:
-    """Keep the impulses, in the order in which `add_pair` made their blocks."""
-    total = ZERO
-    for block in blocks:
-        total += apply(block.frame, block.impulse)
-    pair.contact.world_force, pair.slip = total / world.step, 0.0
+def add_pair(world: World, index: int) -> None:
+    island, pair, work = world.island, world.work.pairs[index], world.work.pair_work[index]
+    work.first_block = island.problem.block_count
+    if island.time - pair.since < SUDDEN * island.step:
+        island.problem.sudden = True
     if pair.pinned:
-        # Redundant pins that disagree would pile up opposed impulses, step after step.
-        pair.pin_impulse = total if world.problem.residual <= 1e3 * world.tolerance else ZERO
-        return
-    points = world.next_points[pair.first_point : pair.end_point]
-    for index in range(len(points)):
-        points[index].impulse = apply(blocks[index].frame, blocks[index].impulse)
-    if pair.law.max_shear > 0.0:
-        for index in range(len(points)):
-            points[index].fibre = blocks[len(points) + index].impulse.x
-        pair.slip = max(gather(blocks[2 * len(points)], world.problem.velocity).x, 0.0)
+        add_pin(world, pair, work.new_pin)
+    elif pair.end_point > pair.first_point:
+        add_points(world, index)
+    work.end_block = island.problem.block_count

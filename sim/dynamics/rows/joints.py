@@ -1,12 +1,16 @@
 """The rows of joints: drives and ranges, loop closures, mimics, locks on a link, and the tug."""
 
 import math
+from typing import NamedTuple
 
-from ...native import Table, kernel
+from ...base.tolerances import RANGE_CLOSED, RANGE_SKIN
+from ...native import Table, inline, kernel
 from ...solver.problem import Block
 from ...spatial.vectors import (
     ONES,
     X_AXIS,
+    Y_AXIS,
+    Z_AXIS,
     ZERO,
     Mat3,
     Vec3,
@@ -14,64 +18,125 @@ from ...spatial.vectors import (
     apply_transposed,
     cross,
     diagonal,
+    dot,
+    greater,
     inverse,
+    lesser,
     outer,
     perpendicular,
     rotate,
     scaled,
+    sums,
 )
-from ..kinematics import joint_error
-from ..mass_matrix import SPRING_BLEND
-from ..parts import BALL, HINGE, SERVO, SLIDER, Joint, TugState
-from ..servos import resistance_of, scale_of
-from ..world import World
-from .blocks import NONE, UNBOUNDED, add_relative, curving, finish_tree, finish_trees, new_box
+from ..kinematics import joint_error, measure_joint
+from ..model import BALL, HINGE, SERVO, SLIDER, Joint
+from ..servos import aim_at, plan_servo, scale_of
+from ..springs import lag_for, resistance_of, spring_force
+from ..stabilization import most_shift, room_for
+from ..state import TugState
+from ..workspace import Frame
+from ..world import World, point_velocity
+from .blocks import NONE, UNBOUNDED, Loads, add_articulations, add_relative, hold_closed, new_box, set_drift
 
-RANGE_SKIN = 1e-9  # rad or m past a limit that is left alone
-RANGE_RECOVERY = 0.02  # of the span, in one step
+
+class Closure(NamedTuple):
+    """How far a joint that closes a loop is open, and how fast that changes, along its own three axes."""
+
+    axes: Mat3
+    anchor: Vec3
+    shift: Vec3
+    velocity: Vec3
+    rotation: Vec3
+    spin: Vec3
+
+
+@kernel
+def closure_of(joint: Joint, frames: Table[Frame]) -> Closure:
+    parent, child, side = frames[joint.parent], frames[joint.child], perpendicular(joint.axis)
+    anchor, shift, rotation = joint_error(joint, frames)
+    axes = Mat3(apply(parent.axes, joint.axis), apply(parent.axes, side), apply(parent.axes, cross(joint.axis, side)))
+    if joint.kind == HINGE:
+        rotation = cross(axes.x, apply(child.axes, rotate(inverse(joint.rest), joint.axis)))
+    velocity = apply_transposed(axes, point_velocity(child, anchor) - point_velocity(parent, anchor))
+    spin = apply_transposed(axes, child.spin - parent.spin)
+    return Closure(axes, anchor, apply_transposed(axes, shift), velocity, apply_transposed(axes, rotation), spin)
+
+
+@kernel
+def inertia_felt(block: Block, rows: Vec3, scale: float) -> float:
+    """The least that any of the marked rows feels."""
+    response = ZERO
+    for tile in block.tiles:
+        response += sums(tile.rows.x * tile.rows.x, tile.rows.y * tile.rows.y, tile.rows.z * tile.rows.z)
+    response *= rows
+    return scale * scale / max(response.x, response.y, response.z, 1e-300)
+
+
+@inline
+def add_limit(world: World, joint: Joint, block: Block, row: Vec3, distance: float, negligible: float) -> None:
+    """One end of the range, which is this far away in the joint's own unit."""
+    scale, speed = scale_of(joint), dot(block.start, row)
+    gap = min(max(distance * scale, 0.0), 1e6)
+    room = room_for(world, gap, speed, gap <= RANGE_CLOSED * joint.span, speed > negligible)
+    block.bias, block.offset, block.gap = block.bias + row * room, block.offset + row * room, block.gap + row * gap
+    if distance < -RANGE_SKIN:
+        world.island.overlapped = True
+        block.depth += row * min(-distance * scale, most_shift(world, joint.span))
 
 
 @kernel
 def add_drive(world: World, index: int) -> None:
-    """Three rows along the joint: its drive, its lower limit and its upper limit.
-
-    A servo is implicit, so no gain is too high. Its impulse h·(kp·(target - q - h·v) - kd·v) is a row with compliance.
-    """
-    joint, state, step = world.joints[index], world.joint_states[index], world.step
-    scale, speed, compliance, limit = scale_of(joint), 0.0, 0.0, 0.0
-    if joint.driving:
-        speed, limit = joint.aim, joint.max_force * step / scale
-        if joint.drive == SERVO:
-            resistance = resistance_of(world, joint)
-            speed, compliance = joint.pull / resistance, scale * scale / (step * resistance)
-    above, below = state.value - joint.low, joint.high - state.value
-    high = Vec3(limit, math.inf if above < math.inf else 0.0, math.inf if below < math.inf else 0.0)
-    guess = Vec3(min(max(state.force * step / scale, -limit), limit), state.impulses[0].y, state.impulses[0].z)
-    block = new_box(world.problem, NONE, guess, Vec3(-limit, 0.0, 0.0), high)
-    block.compliance = X_AXIS * compliance
-    block.bias = Vec3(-speed * step, min(max(above, 0.0), 1e6), min(max(below, 0.0), 1e6)) * (scale / step)
-    if min(above, below) < -RANGE_SKIN:
-        world.sunk = True
-        past = min(-min(above, below) * scale, RANGE_RECOVERY * joint.span) / step
-        block.recovery = Vec3(0.0, past, 0.0) if above < below else Vec3(0.0, 0.0, past)
-    signs = Vec3(scale, scale, -scale)
+    """Three rows along the joint: its drive, its lower limit and its upper limit. A servo is a row with compliance."""
+    joint, state, work = world.model.joints[index], world.work.joint_states[index], world.work.joints[index]
+    island, scale, step = world.island, scale_of(joint), world.island.step
+    limit = joint.max_force * step / scale if work.driving else 0.0
+    low = Vec3(-limit, 0.0, 0.0)
+    high = Vec3(limit, math.inf if joint.low > -math.inf else 0.0, math.inf if joint.high < math.inf else 0.0)
+    block = new_box(island.problem, NONE, lesser(greater(state.loads[0] * step, low), high), low, high)
+    signs, speed = Vec3(scale, scale, -scale), state.speed
     if joint.closes_loop:
-        rows = outer(apply(world.bodies[joint.parent].axes, joint.axis), signs)
+        frames = world.work.middle
+        rows = outer(apply(frames[joint.parent].axes, joint.axis), signs)
         linear, angular = (NONE, rows) if joint.kind == HINGE else (rows, NONE)
-        add_relative(world, block, joint.child, joint.parent, joint_error(world, joint)[0], linear, angular)
+        add_relative(world, block, joint.child, joint.parent, joint_error(joint, frames)[0], linear, angular)
+        speed, work.inertia = measure_joint(joint, frames, state.value)[1], inertia_felt(block, X_AXIS, scale)
+        if joint.drive == SERVO:
+            plan_servo(world, index, lag_for(world, joint.kd + joint.damping, work.inertia))
     else:
-        world.movers[joint.mover].freedoms[joint.freedom].row = signs
-        finish_tree(world, block, world.movers[joint.mover], joint.freedom, -1)
+        add_articulations(
+            world, block, joint.mover, Loads(joint.dof, signs, NONE, NONE), -1, Loads(-1, ZERO, NONE, NONE)
+        )
+    set_drift(block, signs * state.speed, signs * speed)
+    if work.driving:
+        if joint.drive == SERVO:
+            aim, block.compliance = work.pull / work.resistance, X_AXIS * (scale * scale / (step * work.resistance))
+        else:
+            aim = aim_at(world, index, island.time + step)
+        block.offset = X_AXIS * (-aim * scale)
+        block.bias += block.offset
+    add_limit(world, joint, block, Y_AXIS, state.value - joint.low, island.negligible)
+    add_limit(world, joint, block, Z_AXIS, joint.high - state.value, island.negligible)
 
 
 @kernel
-def loosen(world: World, joint: Joint, block: Block, free: Vec3, value: Vec3, speed: Vec3, scale: float) -> None:
-    """On the rows marked `free`, put the joint's spring and damper in place of the rigid constraint."""
-    rigid, blend = ONES - free, SPRING_BLEND * world.step
-    resistance = joint.stiffness * blend + joint.damping
+def close_rows(world: World, index: int, block: Block, free: Vec3, errors: Mat3, stretch: Vec3, scale: float) -> None:
+    """Hold a block's rows closed, but put the joint's spring and damper on those marked `free`.
+
+    `errors` has the rows' error at the start, their speed there, and their speed just before the kick.
+    """
+    joint, work, rigid, step = world.model.joints[index], world.work.joints[index], ONES - free, world.island.step
+    set_drift(block, errors.y * rigid * scale, errors.z * rigid * scale)
+    hold_closed(world, block, (errors.x + errors.y * world.island.lead) * rigid * scale, joint.span)
+    if dot(free, free) == 0.0:
+        return
+    work.inertia = inertia_felt(block, free, scale)
+    lag = lag_for(world, joint.damping + joint.kd, work.inertia)
+    resistance = resistance_of(world, joint.stiffness, joint.damping, lag)
     if resistance > 0.0:
-        block.bias += free * (value - speed * blend) * (joint.stiffness * scale / resistance)
-        block.compliance = free * (scale * scale / (world.step * resistance))
+        by_stretch = spring_force(world, joint.stiffness, joint.damping, lag, 1.0, 0.0)
+        by_speed = spring_force(world, joint.stiffness, joint.damping, lag, 0.0, 1.0)
+        block.bias -= free * ((stretch * by_stretch + errors.z * by_speed) / resistance + errors.z) * scale
+        block.compliance = free * (scale * scale / (step * resistance))
     else:
         block.high = Vec3(math.inf if rigid.x else 0.0, math.inf if rigid.y else 0.0, math.inf if rigid.z else 0.0)
         block.low = -block.high
@@ -79,79 +144,67 @@ def loosen(world: World, joint: Joint, block: Block, free: Vec3, value: Vec3, sp
 
 @kernel
 def add_closure(world: World, index: int) -> None:
-    joint, state, step = world.joints[index], world.joint_states[index], world.step
-    anchor, shift, rotation = joint_error(world, joint)
-    axes, side = world.bodies[joint.parent].axes, perpendicular(joint.axis)
-    frame = Mat3(apply(axes, joint.axis), apply(axes, side), apply(axes, cross(joint.axis, side)))
-    value, speed = ONES * state.value, ONES * state.speed
+    joint, state, island = world.model.joints[index], world.work.joint_states[index], world.island
+    now, middle = closure_of(joint, world.work.now), closure_of(joint, world.work.middle)
+    stretch = ONES * (state.value + island.lead * state.speed)
 
+    block = new_box(island.problem, middle.axes, state.loads[1] * island.step, -UNBOUNDED, UNBOUNDED)
+    block.place = middle.anchor
+    add_relative(world, block, joint.child, joint.parent, middle.anchor, middle.axes, NONE)
     free = X_AXIS if joint.kind == SLIDER else ZERO
-    block = new_box(world.problem, frame, state.impulses[1], -UNBOUNDED, UNBOUNDED)
-    add_relative(world, block, joint.child, joint.parent, anchor, frame, NONE)
-    error = shift / step + curving(world, joint.child, anchor) - curving(world, joint.parent, anchor)
-    if joint.kind == SLIDER:
-        error -= cross(world.states[joint.parent].spin, frame.x) * (state.speed * step)
-    block.bias += apply_transposed(frame, error) * (ONES - free)
-    loosen(world, joint, block, free, value, speed, 1.0)
+    close_rows(world, index, block, free, Mat3(now.shift, now.velocity, middle.velocity), stretch, 1.0)
 
+    block = new_box(island.problem, middle.axes, state.loads[2] * island.step, -UNBOUNDED, UNBOUNDED)
+    add_relative(world, block, joint.child, joint.parent, middle.anchor, NONE, scaled(middle.axes, joint.span))
     free = ONES if joint.kind == BALL else X_AXIS if joint.kind == HINGE else ZERO
-    block = new_box(world.problem, frame, state.impulses[2], -UNBOUNDED, UNBOUNDED)
-    add_relative(world, block, joint.child, joint.parent, anchor, NONE, scaled(frame, joint.span))
-    if joint.kind == BALL:
-        value = apply_transposed(frame, rotation)
-        speed = apply_transposed(frame, world.states[joint.child].spin - world.states[joint.parent].spin)
-    elif joint.kind == HINGE:
-        rotation = cross(frame.x, apply(world.bodies[joint.child].axes, rotate(inverse(joint.rest), joint.axis)))
-    block.bias += apply_transposed(frame, rotation) * (ONES - free) * (joint.span / step)
-    loosen(world, joint, block, free, value, speed, joint.span)
-
-
-@kernel
-def add_joint(world: World, index: int) -> None:
-    if world.joints[index].has_rows:
-        add_drive(world, index)
-    if world.joints[index].closes_loop:
-        add_closure(world, index)
-
-
-@kernel
-def read_joint(world: World, index: int, blocks: Table[Block]) -> None:
-    joint, first = world.joints[index], 0
-    if joint.has_rows:
-        joint.impulses[0], first = blocks[0].impulse, 1
-    if joint.closes_loop:
-        trust = 1.0 if world.problem.residual <= 1e3 * world.tolerance else 0.0  # as for redundant pins
-        joint.impulses[1], joint.impulses[2] = blocks[first].impulse * trust, blocks[first + 1].impulse * trust
+    stretch = middle.rotation if joint.kind == BALL else stretch
+    close_rows(world, index, block, free, Mat3(now.rotation, now.spin, middle.spin), stretch, joint.span)
 
 
 @kernel
 def add_mimic(world: World, index: int) -> None:
-    joint, state = world.joints[index], world.joint_states[index]
-    leader, scale, bound = world.joints[joint.leader], scale_of(joint), Vec3(math.inf, 0.0, 0.0)
-    block = new_box(world.problem, NONE, state.impulses[3], -bound, bound)
-    error = state.value - joint.multiplier * world.joint_states[joint.leader].value - joint.offset
-    block.bias = X_AXIS * (error * scale / world.step)
-    world.movers[joint.mover].freedoms[joint.freedom].row += X_AXIS * scale
-    world.movers[leader.mover].freedoms[leader.freedom].row -= X_AXIS * (scale * joint.multiplier)
-    finish_trees(world, block, joint.mover, joint.freedom, leader.mover, leader.freedom)
+    joint, state, island = world.model.joints[index], world.work.joint_states[index], world.island
+    leader, led = world.model.joints[joint.leader], world.work.joint_states[joint.leader]
+    row, bound = X_AXIS * scale_of(joint), Vec3(math.inf, 0.0, 0.0)
+    block = new_box(island.problem, NONE, state.loads[3] * island.step, -bound, bound)
+    own, other = Loads(joint.dof, row, NONE, NONE), Loads(leader.dof, row * -joint.multiplier, NONE, NONE)
+    add_articulations(world, block, joint.mover, own, leader.mover, other)
+    block.start = row * (state.speed - joint.multiplier * led.speed)
+    error = state.value - joint.multiplier * led.value - joint.offset
+    hold_closed(world, block, row * error + block.start * island.lead, joint.span)
+
+
+@kernel
+def add_joint(world: World, index: int) -> None:
+    joint, work = world.model.joints[index], world.work.joints[index]
+    work.first_block = world.island.problem.block_count
+    if work.has_rows:
+        add_drive(world, index)
+    if joint.closes_loop:
+        add_closure(world, index)
+    if joint.leader >= 0:
+        add_mimic(world, index)
 
 
 @kernel
 def add_locks(world: World, index: int) -> None:
-    body, ground = world.bodies[index], len(world.bodies) - 1
-    block = new_box(world.problem, NONE, ZERO, -UNBOUNDED, UNBOUNDED)
-    add_relative(world, block, index, ground, body.center, diagonal(ONES - body.slides), NONE)
-    block = new_box(world.problem, NONE, ZERO, -UNBOUNDED, UNBOUNDED)
-    span = world.joints[world.movers[body.mover].links[body.link].joint].span
-    add_relative(world, block, index, ground, body.center, NONE, diagonal((ONES - body.turns) * span))
+    model, problem, now, middle = world.model, world.island.problem, world.work.now[index], world.work.middle[index]
+    body, ground = model.bodies[index], len(model.bodies) - 1
+    block, locked = new_box(problem, NONE, ZERO, -UNBOUNDED, UNBOUNDED), ONES - body.slides
+    add_relative(world, block, index, ground, middle.center, diagonal(locked), NONE)
+    set_drift(block, now.velocity * locked, middle.velocity * locked)
+    block = new_box(problem, NONE, ZERO, -UNBOUNDED, UNBOUNDED)
+    locked = (ONES - body.turns) * model.joints[model.links[body.link].joint].span
+    add_relative(world, block, index, ground, middle.center, NONE, diagonal(locked))
+    set_drift(block, now.spin * locked, middle.spin * locked)
 
 
 @kernel
 def add_tug(world: World, tug: TugState) -> None:
-    """Implicit, like a servo, so that it is stable on the lightest link."""
-    point = world.states[tug.body].position + apply(world.bodies[tug.body].axes, tug.point)
-    resistance = tug.stiffness * world.step + tug.damping
-    block = new_box(world.problem, NONE, ZERO, -UNBOUNDED, UNBOUNDED)
-    add_relative(world, block, tug.body, len(world.bodies) - 1, point, diagonal(ONES), NONE)
+    """By backward Euler, so that it is stable on the lightest link."""
+    island, frame = world.island, world.work.middle[tug.body]
+    point, resistance = frame.position + apply(frame.axes, tug.point), tug.stiffness * island.step + tug.damping
+    block = new_box(island.problem, NONE, ZERO, -UNBOUNDED, UNBOUNDED)
+    add_relative(world, block, tug.body, len(world.model.bodies) - 1, point, diagonal(ONES), NONE)
     block.bias += (point - tug.target) * (tug.stiffness / resistance)
-    block.compliance = ONES / (world.step * resistance)
+    block.compliance = ONES / (island.step * resistance)

@@ -1,56 +1,51 @@
-"""Builds the World's colliders, and the table of which contact each two of them get."""
+"""The shapes that collide, and which of them may meet."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...collision.broad import Proxy, make_broad_phase
+from ...collision.broad import BroadPhase, Proxy, make_broad_phase
 from ...collision.build import make_geometry
-from ...collision.geometry import Geometry
-from ...dynamics.parts import Collider
-from ...dynamics.world import World
+from ...collision.geometry import BOX, SPHERE, Geometry
+from ...dynamics.model import Collider
 from ...native import Table
-from ...pcm.families import contact_table, find_families
-from ...pcm.rules import Rules
 from ...scene.description import Scene, Shape
-from ...spatial.rotations import matrices
+from ...spatial.rotations import Array, matrices
 from .forest import Forest
 
 
-def add_colliders(world: World, scene: Scene, forest: Forest) -> list[Geometry]:
-    """Returns what must be kept alive for as long as the World is."""
-    shapes = [(index, shape) for index, body in enumerate(scene.bodies) for shape in body.shapes if shape.collide]
-    surfaces = {surface.name: surface for surface in scene.surfaces}
-    world.colliders, proxies = Table(Collider, len(shapes)), Table(Proxy, len(shapes))
-    made: dict[tuple[Shape, bool], Geometry] = {}
-    for collider, (index, shape) in zip(world.colliders, shapes, strict=True):
-        key = shape, scene.bodies[index].free
-        if key not in made:
-            made[key] = make_geometry(*key)
-        collider.geometry = made[key]
-    table, bodies = world.colliders.array, world.bodies.array
-    owners = np.array([index for index, _ in shapes], int)
-    table["body"] = proxies.array["body"] = owners
-    table["position"] = np.reshape([shape.position for _, shape in shapes], (-1, 3))
-    table["axes"][..., :3] = matrices(np.reshape([shape.quaternion for _, shape in shapes], (-1, 4))).transpose(0, 2, 1)
-    table["friction"] = [surfaces[shape.surface].friction for _, shape in shapes]
-    table["restitution"] = [surfaces[shape.surface].restitution for _, shape in shapes]
+class Colliders:
+    def __init__(self, scene: Scene, forest: Forest, mobile: NDArray[np.bool_]) -> None:
+        """`mobile` says of each body whether forces can move it."""
+        shapes = [(index, shape) for index, body in enumerate(scene.bodies) for shape in body.shapes if shape.collide]
+        self.table, self.shapes = Table(Collider, len(shapes)), Table(Geometry, len(shapes))
+        self._made: dict[tuple[Shape, bool], Geometry] = {}  # they own the tables that `shapes` point to
+        for number, (index, shape) in enumerate(shapes):
+            key = shape, scene.bodies[index].free
+            if key not in self._made:
+                self._made[key] = make_geometry(*key)
+            self.shapes[number] = self._made[key]
+        table, surfaces = self.table.array, {surface.name: number for number, surface in enumerate(scene.surfaces)}
+        owners = self._owners = table["body"] = np.array([index for index, _ in shapes], int)
+        table["position"] = np.reshape([shape.position for _, shape in shapes], (-1, 3))
+        table["axes"][..., :3] = matrices(np.reshape([s.quaternion for _, s in shapes], (-1, 4))).transpose(0, 2, 1)
+        table["surface"] = [surfaces[shape.surface] for _, shape in shapes]
+        kinds = self.shapes.array["kind"]
+        self.need_convex = bool((kinds > BOX).any())
+        self._extents = np.where(kinds == SPHERE, 0.0, self.shapes.array["extent"])  # a ball looks the same turned
+        self.thicknesses = np.full(len(mobile), np.inf)
+        np.minimum.at(self.thicknesses, owners, self.shapes.array["thickness"])
 
-    bodies["thickness"] = np.inf
-    np.minimum.at(bodies["thickness"], owners, table["geometry"]["thickness"])
-    arms = np.linalg.norm(table["position"] - bodies["com"][owners], axis=1)
-    np.maximum.at(bodies["extent"], owners, arms + table["geometry"]["extent"])
+        groups = {name: number for number, name in enumerate({body.group for body in scene.bodies} - {None})}
+        self._proxies, welds = Table(Proxy, len(shapes)).array, np.array(forest.welds)
+        self._proxies["body"], self._proxies["free"], self._proxies["weld"] = owners, mobile[owners], welds[owners]
+        self._proxies["group"] = [groups.get(scene.bodies[index].group, -1) for index in owners]
+        self._joined = sorted({(min(a, b) << 32) + max(a, b) for a, b in welds[np.array(forest.ends, int)].tolist()})
 
-    mobile = bodies["mover"] >= 0
-    for mover in world.movers[: world.tree_count]:
-        mobile[mover.links.array["body"]] = mover.links.array["last"] >= 0
-    groups = {name: number for number, name in enumerate({body.group for body in scene.bodies} - {None})}
-    proxies.array["free"], proxies.array["weld"] = mobile[owners], np.array(forest.welds)[owners]
-    proxies.array["group"] = [groups.get(scene.bodies[index].group, -1) for index in owners]
-    joined = {(min(a, b) << 32) + max(a, b) for a, b in np.array(forest.welds)[np.array(forest.ends, int)].tolist()}
-    world.broad = make_broad_phase(proxies, Table.of(int, sorted(joined)))
-    return list(made.values())
+    def swings(self, coms: Array) -> Array:
+        """For each body, the farthest that its surface moves for each radian that it turns about its centre of mass."""
+        swings, arms = np.zeros(len(coms)), self.table.array["position"] - coms[self._owners]
+        np.maximum.at(swings, self._owners, np.sqrt((arms * arms).sum(axis=1)) + self._extents)
+        return swings
 
-
-def add_rules(world: World, scene: Scene, rules: Rules) -> None:
-    families, world.colliders.array["family"] = find_families(scene, rules)
-    world.rules, world.family_count = Table(int, len(families) ** 2), len(families)
-    world.rules.array[:] = contact_table(families, rules).ravel()
+    def broad_phase(self) -> BroadPhase:
+        return make_broad_phase(Table.of(Proxy, self._proxies), Table.of(int, self._joined))

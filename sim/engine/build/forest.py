@@ -23,7 +23,7 @@ class Forest:
     welds: list[int]  # for each body, a number that it shares with those welded to it
 
 
-def _priority(joint: Joint) -> int:
+def cut_priority(joint: Joint) -> int:
     """A loop is cut at its plainest joint."""
     if joint.kind == "fixed" or joint.mimic:
         return 0
@@ -39,7 +39,7 @@ def plan_forest(scene: Scene) -> Forest:
     for body in given:
         connected.join(body, ground)
     neighbours: list[list[Branch]] = [[] for _ in range(ground + 1)]
-    for number in sorted(range(len(ends)), key=lambda number: _priority(scene.joints[number])):
+    for number in sorted(range(len(ends)), key=lambda number: cut_priority(scene.joints[number])):
         parent, child = ends[number]
         if scene.joints[number].kind == "fixed":
             welds.join(parent, child)

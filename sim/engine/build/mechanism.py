@@ -1,154 +1,135 @@
-"""Builds the World's bodies, joints, trees and drives from a scene."""
+"""Fills a topology's tables with a scene's masses, frames, gains and formulas."""
 
 import math
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...base.errors import InputError
-from ...dynamics import parts
-from ...dynamics.world import Instruction, World
-from ...expressions.bytecode import ZERO, Formula
+from ...dynamics.model import MOTOR, PATH, SERVO, SHAKER, UNDRIVEN, VIBRATION, Drive, Formula, Instruction, Model
+from ...expressions import bytecode
 from ...native import Table
-from ...scene import description
-from ...scene.description import AXES, Scene, Servo, Shaker, Vibration
-from ...spatial.vectors import Quat, Vec3, compose, inverse, rotate
-from .forest import Branch, Forest
+from ...scene.description import Body, Joint, Path, Scene, Servo, Shaker
+from ...spatial.rotations import Array, matrices, multiply
+from ..saved_state import copy_into
+from .topology import Topology
 
-KINDS = {"hinge": parts.HINGE, "slider": parts.SLIDER, "ball": parts.BALL, "fixed": parts.WELD}
-FREEDOMS = {parts.HINGE: 1, parts.SLIDER: 1, parts.BALL: 3, parts.WELD: 0, parts.FLOATING: 6}
-GROUND = description.Body("", fixed=True)
+GROUND = Body("", fixed=True)
+NO_LOAD = (bytecode.ZERO,) * 3
 TENSOR = [[0, 3, 4], [3, 1, 5], [4, 5, 2]]
+GAINS = ["start", "low", "high", "stiffness", "damping", "drive", "formula", "kp", "kd", "max_force"]
+Row = TypeVar("Row")
+
+
+def _copy(table: Table[Row]) -> Table[Row]:
+    copy = Table(table.element, len(table))
+    copy_into(copy.array, table.array)
+    return copy
 
 
 class Mechanism:
-    """Making one fills in the World."""
+    """Making one fills in the model."""
 
-    def __init__(self, world: World, scene: Scene, forest: Forest) -> None:
-        self.world, self.scene, self.forest = world, scene, forest
-        self.bodies = (*scene.bodies, GROUND)
-        self.formulas: list[Formula] = []
-        self._add_bodies()
-        self._add_drives()
-        self._add_joints()
-        self._add_movers()
-        code = [instruction for formula in self.formulas for instruction in formula.code]
-        world.code = Table(Instruction, len(code))
-        world.code.array[:] = code
-        world.formulas = Table.of(int, np.cumsum([0, *(len(formula.code) for formula in self.formulas)]))
-        world.stack = Table(float, max((len(formula.code) for formula in self.formulas), default=0))
+    def __init__(self, model: Model, scene: Scene, topology: Topology) -> None:
+        self._formulas: list[tuple[bytecode.Formula, bool]] = []
+        bodies = (*scene.bodies, GROUND)
+        numbers = np.array([(*b.position, *b.quaternion, b.mass, *b.com, *b.inertia) for b in bodies])
+        self.positions, self.quaternions = numbers[:, :3], numbers[:, 3:7]
+        self._axes = matrices(self.quaternions)
+        tables = _copy(topology.bodies), _copy(topology.movers), _copy(topology.joints), _copy(topology.links)
+        model.bodies, model.movers, model.joints, model.links = tables
+        body_rows, mover_rows, joint_rows, link_rows = (table.array for table in tables)
+        self._fill_bodies(body_rows, numbers[:, 7], numbers[:, 8:11], numbers[:, 11:][:, TENSOR])
+        body_rows["swing"] = topology.colliders.swings(numbers[:, 8:11])
+        for index, body in enumerate(bodies):
+            if body.force != NO_LOAD or body.torque != NO_LOAD:
+                body_rows["load"][index] = self._add_formulas(body.force + body.torque)
+        free = body_rows["mover"] >= 0
+        masses = np.bincount(body_rows["mover"][free], numbers[free, 7], len(mover_rows))
+        mover_rows["mass"] = np.maximum(masses, 1e-30)
+        if scene.joints:
+            anchors = self._fill_joints(joint_rows, link_rows, scene.joints)
+            self._fill_spans(joint_rows, link_rows, mover_rows, body_rows, anchors)
+        model.drives = Table(Drive, len(topology.driven))
+        model.drives.array[:] = [self._drive(index, bodies[index]) for index in topology.driven]
+        self._store_formulas(model)
 
-    def _formulas(self, *formulas: Formula) -> int:
-        self.formulas += formulas
-        return len(self.formulas) - len(formulas)
+    def _add_formulas(self, formulas: tuple[bytecode.Formula, ...], is_path: bool = False) -> int:
+        self._formulas += [(formula, is_path) for formula in formulas]
+        return len(self._formulas) - len(formulas)
 
-    def _add_bodies(self) -> None:
-        bodies = self.bodies
-        self.world.bodies = Table(parts.Body, len(bodies))
-        table = self.world.bodies.array
-        table["mover"] = table["link"] = table["carrier"] = -1
-        table["mass"], table["com"] = [body.mass for body in bodies], [body.com for body in bodies]
-        unlocked = np.array([[axis not in body.lock for axis in AXES] for body in bodies])
-        table["slides"], table["turns"] = unlocked[:, :3], unlocked[:, 3:]
-        loads = [body.force + body.torque for body in bodies]
-        table["load"] = [-1 if load == (ZERO,) * 6 else self._formulas(*load) for load in loads]
-        inertia = np.array([body.inertia for body in bodies])[:, TENSOR]
+    def _store_formulas(self, model: Model) -> None:
+        code, rows = list[tuple[int, float]](), list[tuple[int, int, bool]]()
+        for formula, is_path in self._formulas:
+            rows.append((len(code), len(code) + len(formula.code), is_path))
+            code += formula.code
+        instructions, formulas = Table(Instruction, len(code)), Table(Formula, len(rows))
+        instructions.array[:], formulas.array[:] = code, rows
+        model.code, model.formulas = instructions, formulas
+        self.stack_depth = max((end - first for first, end, _ in rows), default=0)
+
+    def _fill_bodies(self, rows: NDArray[Any], masses: Array, coms: Array, inertia: Array) -> None:
         moments, axes = np.linalg.eigh(inertia)
-        root = axes / np.sqrt(np.where(moments > 0, moments, np.inf))[:, None, :]
-        table["inertia"][..., :3] = inertia
-        table["inverse_root"][..., :3] = root.transpose(0, 2, 1)
-        table["inverse_inertia"][..., :3] = root @ root.transpose(0, 2, 1)
-        table["round"] = moments[:, 2] - moments[:, 0] <= 1e-14 * moments[:, 2]
+        inverse = 1 / np.where(moments > 0, moments, np.inf)
+        root = (axes * np.sqrt(inverse)[:, None, :]).transpose(0, 2, 1)
+        rows["mass"], rows["com"], rows["inertia"][..., :3] = masses, coms, inertia
+        rows["inverse_root"][..., :3], rows["inverse_inertia"][..., :3] = root, root.transpose(0, 2, 1) @ root
+        asymmetry = (abs(moments[:, (1, 2, 0)] - moments[:, (2, 0, 1)]) * inverse).max(axis=1)
+        rows["asymmetry"] = np.where(asymmetry > 1e-14, asymmetry, 0.0)
 
-    def _add_drives(self) -> None:
-        driven = [(index, body) for index, body in enumerate(self.bodies) if body.motion]
-        self.world.drives = Table(parts.Drive, len(driven))
-        for number, (index, body) in enumerate(driven):
-            drive = self.world.drives[number]
-            drive.body, drive.start, drive.start_quaternion = index, Vec3(*body.position), Quat(*body.quaternion)
-            if isinstance(body.motion, Shaker | Vibration):
-                drive.kind = parts.SHAKER if isinstance(body.motion, Shaker) else parts.VIBRATION
-            elif body.motion:
-                drive.kind, drive.formula = parts.PATH, self._formulas(*body.motion.offsets)
-            self.world.bodies[index].carrier = number
+    def _drive(self, index: int, body: Body) -> tuple[Any, ...]:
+        if isinstance(body.motion, Path):
+            return index, PATH, body.position, body.quaternion, self._add_formulas(body.motion.offsets, True)
+        return index, SHAKER if isinstance(body.motion, Shaker) else VIBRATION, body.position, body.quaternion, 0
 
-    def _frame(self, target: parts.Joint | parts.Link, joint: description.Joint, parent: int, child: int) -> None:
-        """Express the joint in the frames of the two bodies."""
-        above, below = self.bodies[parent], self.bodies[child]
-        to_above, to_below = inverse(Quat(*above.quaternion)), inverse(Quat(*below.quaternion))
-        target.kind, target.parent = KINDS[joint.kind], parent
-        target.parent_anchor = rotate(to_above, Vec3(*joint.anchor) - Vec3(*above.position))
-        target.anchor = rotate(to_below, Vec3(*joint.anchor) - Vec3(*below.position))
-        target.axis = rotate(to_above, Vec3(*joint.axis)) * (1.0 if below.name == joint.child else -1.0)
-        target.rest = compose(to_above, Quat(*below.quaternion))
+    def _gains(self, joint: Joint) -> tuple[float, ...]:
+        drive, own = joint.drive, (joint.start, *(joint.range or (-math.inf, math.inf)), joint.stiffness, joint.damping)
+        if isinstance(drive, Servo):
+            return *own, SERVO, self._add_formulas((drive.target,)), drive.kp, drive.kd, drive.max_force
+        if drive:
+            return *own, MOTOR, self._add_formulas((drive.speed,)), 0.0, 0.0, drive.max_force
+        return *own, UNDRIVEN, 0, 0.0, 0.0, math.inf
 
-    def _add_joints(self) -> None:
-        joints = self.scene.joints
-        index = {joint.name: number for number, joint in enumerate(joints)}
-        self.world.joints = Table(parts.Joint, len(joints))
-        for target, joint, (parent, child) in zip(self.world.joints, joints, self.forest.ends, strict=True):
-            self._frame(target, joint, parent, child)
-            target.child, target.closes_loop, target.mover, target.leader = child, True, -1, -1
-            target.start, target.stiffness, target.damping = joint.start, joint.stiffness, joint.damping
-            target.low, target.high = joint.range or (-math.inf, math.inf)
-            if isinstance(joint.drive, Servo):
-                target.drive, target.formula = parts.SERVO, self._formulas(joint.drive.target)
-                target.kp, target.kd = joint.drive.kp, joint.drive.kd
-            elif joint.drive:
-                target.drive, target.formula = parts.MOTOR, self._formulas(joint.drive.speed)
-            target.max_force = joint.drive.max_force if joint.drive else math.inf
+    def _fill_joints(self, rows: NDArray[Any], links: NDArray[Any], joints: tuple[Joint, ...]) -> Array:
+        """Returns their anchors in the world."""
+        numbers = np.array([(*joint.anchor, *joint.axis, *self._gains(joint)) for joint in joints])
+        anchors, axes = numbers[:, :3], numbers[:, 3:6]
+        for name, column in zip(GAINS, numbers[:, 6:].T, strict=True):
+            rows[name] = column
+        for index, joint in enumerate(joints):
             if joint.mimic:
-                target.leader = index[joint.mimic.joint]
-                target.multiplier, target.offset = joint.mimic.multiplier, joint.mimic.offset
+                rows["multiplier"][index], rows["offset"][index] = joint.mimic.multiplier, joint.mimic.offset
+        own = links["joint"]  # a floating root's is -1, and nothing reads what it is given
+        along = np.where(links["body"] == rows["child"][own], 1.0, -1.0)[:, None]
+        parents, children = (
+            np.concatenate((rows["parent"], links["parent"])),
+            np.concatenate((rows["child"], links["body"])),
+        )
+        places, directions = np.concatenate((anchors, anchors[own])), np.concatenate((axes, axes[own] * along))
+        frames = {
+            "parent_anchor": ((places - self.positions[parents])[:, None] @ self._axes[parents])[:, 0],
+            "anchor": ((places - self.positions[children])[:, None] @ self._axes[children])[:, 0],
+            "axis": (directions[:, None] @ self._axes[parents])[:, 0],
+            "rest": multiply(self.quaternions[parents] * (1, -1, -1, -1), self.quaternions[children]),
+        }
+        for name, column in frames.items():
+            rows[name], links[name] = column[: len(rows)], column[len(rows) :]
+        links["start"] = rows["start"][own]
+        return anchors
 
-    def _add_movers(self) -> None:
-        world, trees, lone = self.world, self.forest.trees, self.forest.lone
-        world.movers, world.tree_count = Table(parts.Mover, len(trees) + len(lone)), len(trees)
-        sizes = [sum(FREEDOMS[self._kind(branch)] for branch in tree) for tree in trees]
-        self.history = Table(parts.FreedomState, sum(sizes))
-        spans = [self._span(tree) for tree in trees]
-        for number, (tree, size, first) in enumerate(zip(trees, sizes, np.cumsum([0, *sizes]), strict=False)):
-            mover = world.movers[number]
-            mover.links, mover.freedoms = Table(parts.Link, len(tree)), Table(parts.Freedom, size)
-            mover.factor, mover.history = Table(float, size * size), self.history[first : first + size]
-            self._add_links(number, mover, tree)
-        table, bodies = world.movers.array, world.bodies.array
-        table["body"] = [tree[0].body for tree in trees] + lone
-        table["slot_count"] = [(size + 2) // 3 for size in sizes] + [2] * len(lone)
-        table["first_slot"] = np.cumsum(table["slot_count"]) - table["slot_count"]
-        bodies["mover"][lone] = np.arange(len(trees), len(table))
-        free = bodies["mover"] >= 0
-        table["mass"] = np.maximum(np.bincount(bodies["mover"][free], bodies["mass"][free], len(table)), 1e-30)
-        for joint, described in zip(world.joints, self.scene.joints, strict=True):
-            mover = max(bodies["mover"][joint.child], bodies["mover"][joint.parent])
-            joint.span = spans[mover] if mover >= 0 else 1.0
-            if joint.leader >= 0 and (joint.closes_loop or world.joints[joint.leader].closes_loop):
-                raise InputError(f"the joint {described.name!r} cannot both mimic another and close a loop")
-
-    def _kind(self, branch: Branch) -> int:
-        return parts.FLOATING if branch.joint < 0 else KINDS[self.scene.joints[branch.joint].kind]
-
-    def _add_links(self, number: int, mover: parts.Mover, tree: list[Branch]) -> None:
-        bodies, first = self.world.bodies, 0
-        for index, branch in enumerate(tree):
-            link, body, above = mover.links[index], bodies[branch.body], bodies[branch.parent]
-            body.mover, body.link, body.carrier = number, index, above.carrier
-            link.body, link.parent, link.joint, link.kind = branch.body, branch.parent, branch.joint, parts.FLOATING
-            if branch.joint >= 0:
-                self._frame(link, self.scene.joints[branch.joint], branch.parent, branch.body)
-                joint = self.world.joints[branch.joint]
-                joint.closes_loop, joint.mover, joint.freedom = False, number, first
-                link.locked = bool(self.bodies[branch.body].lock)
-            last = mover.links[above.link].last if index else -1
-            link.first, link.end = first, first + FREEDOMS[link.kind]
-            for freedom in range(link.first, link.end):
-                mover.freedoms[freedom].parent, last = last, freedom
-            link.last, first = last, link.end
-
-    def _span(self, tree: list[Branch]) -> float:
-        """The tree's radius of gyration about its first joint, or its root's centre of mass."""
-        bodies = [self.bodies[branch.body] for branch in tree]
-        centers = np.array([list(Vec3(*b.position) + rotate(Quat(*b.quaternion), Vec3(*b.com))) for b in bodies])
-        middle = centers[0] if tree[0].joint < 0 else self.scene.joints[tree[0].joint].anchor
-        masses = np.array([body.mass for body in bodies])
-        moment = masses @ ((centers - middle) ** 2).sum(axis=1) + sum(sum(body.inertia[:3]) for body in bodies) / 2
-        return math.sqrt(moment / masses.sum()) if moment > 0 else 1.0
+    def _fill_spans(
+        self, joints: NDArray[Any], links: NDArray[Any], movers: NDArray[Any], bodies: NDArray[Any], anchors: Array
+    ) -> None:
+        """A joint's span is its articulation's radius of gyration about its first joint, or else its root."""
+        joints["span"] = 1.0
+        if len(links):
+            centers = self.positions + (self._axes @ bodies["com"][:, :, None])[:, :, 0]
+            members = links["body"]
+            owners = bodies["mover"][members]
+            roots = movers["first_link"][owners]
+            first = links["joint"][roots]
+            arms = centers[members] - np.where((first < 0)[:, None], centers[members[roots]], anchors[first])
+            own = np.einsum("nii->n", bodies["inertia"][members, :, :3]) / 2
+            moments = np.bincount(owners, bodies["mass"][members] * (arms * arms).sum(axis=1) + own, len(movers))
+            spans = np.sqrt(moments / movers["mass"])[joints["mover"]]
+            joints["span"] = np.where((joints["mover"] >= 0) & (spans > 0), spans, 1.0)

@@ -177,10 +177,18 @@ ROBOT = Table(
 WORLD = Table(
     {
         "gravity": Array(Number(None, "m/s²", "The acceleration of free fall", slider=(-20, 20)), (3,), World.gravity),
-        "step": Number(World.step, "s", "The fixed time step", minimum=1e-9, positive=True, slider=(1e-4, 0.01)),
+        "step": Number(
+            World.step,
+            "s",
+            "The tick of the clock, controllers and recording",
+            minimum=1e-9,
+            positive=True,
+            slider=(1e-4, 0.01),
+        ),
         "driven_velocity": Flag(
             World.driven_velocity, "Whether contacts see a driven body's velocity (the ∂ψ/∂t term)"
         ),
+        "refine": Flag(World.refine, "Whether a step is divided wherever its error calls for that"),
         "tolerance": Number(World.tolerance, "m/s", "The solver's residual", positive=True, slider=(1e-10, 1e-3)),
         "friction_facets": Number(
             World.friction_facets, "", "Sides of the friction cone; 0 is round", 0, 256, whole=True, slider=(0, 32)

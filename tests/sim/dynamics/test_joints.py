@@ -61,13 +61,24 @@ def test_a_motor_keeps_its_speed_until_it_stalls(limit, acceleration):
     assert sim.view.joints()[2] == approx([min(1, 2 * G / limit)])
 
 
-@pytest.mark.parametrize(("kp", "kd"), [(500, 40), (1e6, 0), (1e9, 1e5)])
+@pytest.mark.parametrize(("kp", "kd"), [(500, 40), (1e6, 20), (1e9, 1e5)])
 def test_a_servo_sags_by_load_over_gain(kp, kd):
     sim = arm(servo={"target": 0.3, "kp": kp, "kd": kd, "max_force": 1e4})
     sim.run(3)
     value = sim.joint("Pivot").value
     assert sim.joint("Pivot").force == approx(G * np.cos(value), rel=1e-4)
     assert 0.3 - value == approx(G * np.cos(value) / kp, rel=1e-3, abs=1e-9)
+
+
+@pytest.mark.parametrize("gain", [200, 1e6])
+@pytest.mark.parametrize("kind", ["stiffness", "servo"])
+def test_a_spring_or_a_servo_without_damping_swings_on_at_its_frequency(kind, gain):
+    keys = {"stiffness": gain} if kind == "stiffness" else {"servo": {"kp": gain}}
+    sim, omega = slider(**keys), np.sqrt(gain / 2)
+    sim.body("Cart").velocity, sag = [0, 0, 1], 2 * G / gain
+    path = trace(sim, 2, lambda: (sim.joint("Rail").value + sag) * omega + 1j * sim.joint("Rail").speed)
+    assert np.abs(path) == approx(np.hypot(1, sag * omega), rel=1e-6)
+    assert np.ptp(np.unwrap(np.angle(path))) / 1.999 == approx(omega, rel=0.002)
 
 
 def test_a_target_follows_its_formula_until_one_is_assigned():

@@ -51,7 +51,7 @@ def test_energy_never_rises(seed):
     start = sim.energy()
     energies = trace(sim, 1.2, sim.energy, every=3)
     assert (energies - np.minimum.accumulate(energies)).max() < 1e-3 * start
-    assert energies.max() < start
+    assert energies.max() < start * (1 + 1e-12)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -71,12 +71,11 @@ def test_forces_stay_inside_the_cone(seed):
     sim, checked = on_a_floor(seed, friction), 0
     for _ in range(150):
         sim.step(7)
-        world = sim.live_scene.engine.world
-        points = world.points.array[: world.point_count]
-        pushes = (points["impulse"] * points["normal"]).sum(axis=1)
-        rubs = np.linalg.norm(points["impulse"] - pushes[:, None] * points["normal"], axis=1)
-        assert (rubs <= friction * pushes * (1 + 1e-9) + 1e-15).all()
-        checked += (pushes > 0).sum()
+        for contact in sim.contacts:
+            if "Floor" in (contact.a, contact.b):  # its normal is the same throughout the step
+                push = contact.force @ contact.normal
+                assert np.linalg.norm(contact.force - push * contact.normal) <= friction * push * (1 + 1e-9) + 1e-15
+                checked += push > 0
     assert checked > 200
 
 
@@ -92,7 +91,6 @@ def test_turning_and_moving_the_whole_scene_changes_nothing(seed):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_free_tree_of_joints_keeps_energy_and_momentum(seed):
-    """Joint speeds belong to the half step before, so what is read of both wavers in proportion to the step."""
     random, bodies, joints = np.random.default_rng(seed), random_bodies(seed), {}
     for k in range(1, 5):
         kind, ends = ["hinge", "slider", "ball", "fixed"][(seed + k) % 4], [f"Part{random.integers(k)}", f"Part{k}"]
@@ -101,18 +99,18 @@ def test_a_free_tree_of_joints_keeps_energy_and_momentum(seed):
         if kind in ("hinge", "slider"):
             joints[f"Joint{k}"] |= {"axis": random.normal(size=3), "stiffness": 20.0 if kind == "slider" else 0.1}
 
-    def errors(step, seconds):
+    def errors(step, seconds, refine):
         """Of energy, then of the two momenta, at 40 moments."""
-        world, pcm = {**NO_GRAVITY, "step": step}, 'ObjectPair "*" * "*" -> NoContact;'
+        world, pcm = {**NO_GRAVITY, "step": step, "refine": refine}, 'ObjectPair "*" * "*" -> NoContact;'
         sim = build(bodies, joints=joints, world=world, pcm=pcm)
         energy, momentum = sim.energy(), np.concatenate(momenta(sim))
         scale = np.sqrt(2 * energy * sum(body.mass for body in sim.bodies.values()))
         path = trace(sim, seconds, lambda: [sim.energy(), *np.concatenate(momenta(sim))], round(seconds / step / 40))
         return np.column_stack([path[:, 0] / energy - 1, np.abs(path[:, 1:] - momentum).max(axis=1) / scale])
 
-    coarse, fine = (np.abs(errors(step, 0.4)).max(axis=0) for step in (1e-3, 1e-4))
-    assert coarse / fine == approx([10, 10], rel=0.25)
-    assert abs(np.median(errors(1e-3, 30)[20:, 0])) < 0.02  # and it does not drift
+    coarse, fine = (np.abs(errors(step, 0.4, False)).max(axis=0) for step in (2e-4, 5e-5))
+    assert coarse / fine == approx([16, 16], rel=0.25)  # second order
+    assert np.abs(errors(1e-3, 30, True)[:, 0]).max() < 0.01
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -2,7 +2,7 @@
 
 from ..native import Table, kernel
 from ..spatial.vectors import ZERO, Vec3, cross, dot
-from .pairs import Point
+from .state import Point
 
 
 @kernel

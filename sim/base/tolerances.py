@@ -1,0 +1,141 @@
+"""Every tolerance and bound of the stepper, with its unit and its reason.
+
+"Thickness" is half the least width of the thinner of two shapes, so that a scene behaves alike at any scale.
+A "tick" is `world.step`. A "visit" is the work of updating one block of three rows in the solver. Effort is counted
+and never timed, so that a run repeats exactly.
+"""
+
+# Touching and apart
+
+SKIN = 1e-4  # thicknesses. A smaller gap is closed, and a deeper overlap is removed. Well above what the solver leaves
+RESTING_SKIN = 2e-3  # thicknesses. The same under load in a heap, where removing less would keep a tall one swaying
+CLEARANCE = 0.005  # thicknesses. A wider gap is "apart": far above the solver's error, and too small to see
+MARGIN = 2 * CLEARANCE  # thicknesses. How far past its reach a shape looks, so that "apart" can be measured
+REACH_HEADROOM = 1.25  # A body looks this much farther than its speed would take it, since its speed may rise
+OVERRUN = 0.005  # thicknesses. A body may outrun its reach by this much, which the margin covers
+ATTEMPTS = 8  # tries at a tick. Each lets a blow pass on to a body that was out of reach in the one before
+BURIED = 0.5  # thicknesses. No motion gives so deep an overlap: the bodies were placed inside each other
+MOST_BURIED = 4  # bodies. One that is buried in this many meets no more until it is out, which bounds the memory
+
+# Keeping constraints closed
+
+CLOSING_TICKS = 3.0  # ticks in which a closed contact's last gap is taken up. With fewer it would overshoot
+TIDY_SKIN = 1e-6  # thicknesses. An overlap between this and the skin is only removed now and then,
+TIDY_TICKS = 32  # ticks apart, because that takes a second solve
+MOST_DEPENETRATION = 0.02  # thicknesses, or spans of a joint, in a tick: slow enough for the contacts to keep up
+MOST_LEVERAGE = 4.0  # times the overlap: the most that bodies move to remove it, where a joint all but forbids that
+DRIFT_SKIN = 1e-6  # of a mechanism's size. A pin or a loop that is open by less has only drifted
+DEPENETRATION_TOLERANCE = 0.01  # of the largest shift. What is left goes in the next tick
+DEPENETRATION_COMPLIANCE = 1e-3  # of a row's own. An overlap that cannot be removed yields, and joints do not
+DEPENETRATION_EFFORT = 600  # visits: enough for Newton's method on a few bodies,
+DEPENETRATION_SWEEPS = 4  # and this many for each block
+SOLVER_NOISE = 10.0  # times `world.tolerance`. A slower motion is the solver's own error
+STILL = 0.3  # of the speed that gravity gives in a tick. A pair in a heap that moves more slowly is at rest
+RANGE_SKIN = 1e-9  # rad or m. A joint this little past its limit is left there, since that is rounding
+RANGE_CLOSED = 1e-6  # spans. A joint this near to its limit is at it
+
+# Substeps for smooth motion. The error of the trapezoidal rule is about (rad in a substep)² / 12
+
+MOST_TURN = 0.05  # rad in a substep, for a body with contacts or joints: 0.02% in its rates
+MOST_SWING = 0.5  # thicknesses that turning may move a surface in a substep, so that nothing thin is passed
+MOST_PHASE = 0.13  # rad of a driven motion or a formula in a substep. Slip begins within a substep, at a cost of 0.1%
+MOST_FLUTTER = 0.25  # rad in a substep of a lone body's swing under the tension of its pins, far from the unstable 2
+FREE_TURN = 0.1  # rad in one piece of a free body's turning, within which the midpoint iteration converges quickly
+MOST_FREE_PIECES = 1024  # A faster body turns about its angular momentum, which still keeps that and its energy
+SPRING_ERROR = 5e-4  # of the frequency of a spring that holds all of a mechanism's energy
+ENERGY_ERROR = 1e-5  # of a mechanism's kinetic energy, in a substep. Its sign alternates, so little of it adds up
+REJECTED = 1.5  # A substep this many times as long as its error allows is taken again
+GROWTH = 1.25  # from one substep to the next, so that an error passing through zero does not invite a long one
+MOST_SUBSTEPS = 512  # in a tick,
+SUBSTEP_WORK = 40_000  # and fewer where an island's blocks times its substeps would pass this: about 20 ms
+PEAK_DECAY = 0.99  # in a tick, of the size that a formula's error is measured against
+
+# Events: impacts, and friction that stops or reverses
+
+INSTANT = 1 / 4096  # ticks. An impact takes this long, in which ordinary forces do nothing that matters
+BRIEF = 1 / 512  # ticks. In a shorter substep a force is mostly the solver's error, and is not remembered
+EVENT_TIME = 1 / 128  # ticks. A change of speed that gravity or friction makes in this time is too small to locate,
+EVENT_SHARE = 1e-3  # and so is this share of the speed at which the pair moves
+DRIFT_SHARE = 0.02  # of that speed. A contact under load that closes more slowly has drifted, and is not struck
+EXACT_LANDING = 1e-8  # thicknesses of overlap that pass without a second try at an impact's time
+MOST_RETRIES = 8  # of one substep. Each at least halves it or goes straight to the event
+ANGLE_TOLERANCE = 1e-6  # rad. A pin lets go within this of its angle
+STEADY_SLIP = 2.0  # substeps. Slip that cannot stop sooner has its friction taken at the middle of the substep
+# A substep for an event is priced at the square of an island's count of movers and pairs: its cost grows with that
+# count, and what one event matters to the whole shrinks with it.
+EVENT_CREDIT = 100_000  # for a burst of events: 250 substeps for a pyramid of six boxes, and none for a large heap
+EVENT_INCOME = 1500  # in a tick: 375 substeps for one part, 15 for four that all touch
+SHAKEN_INCOME = 12  # substeps in a tick on top for a shaken island, whose errors repeat in each cycle and add up
+LEAST_TURNING = 1e-7  # rad in a substep. Shapes that turn less against each other keep their points of contact
+MOST_MIGRATION = 0.25  # of a shape's extent. A point of contact that seems to move farther in half a substep is another
+SAME_CONTACT = 0.9  # So is one whose normal changes by an angle with a smaller cosine
+
+# Impacts
+
+BLOW = 1.5  # substeps of its own acceleration. A point that closes more slowly is settling, and does not bounce
+FORCE_JUMP = 2.0  # A force that has grown by more than this factor is an impact's, and no first guess for the next
+PRESSED = 0.1  # of the lighter body's weight. Bodies pressed together harder than this take a blow as one
+BOUNCE_SURPLUS = 1e-4  # of the energy that a bounce gives back. A smaller gain is rounding
+BOUNCE_TRIES = 5  # at weakening a bounce that adds energy. Each is twice as bold as the last
+FAINT_BLOW = 1e-3  # of the first impact's speed. A slower one carries a millionth of the energy, and is not passed on
+WAVE_SWEEPS = 30  # for each wave of a blow, with the spare effort on top. All of it is taken from the credit
+SUDDEN = 1.5  # substeps after a pair touches or lets go, in which its last forces are no first guess
+
+# Joints
+
+CORIOLIS_ITERATIONS = 20  # for the speeds at the middle of a substep. Each gains about a digit
+CORIOLIS_TOLERANCE = 0.02  # of the speeds, times (rad in the substep)²: below the error of the method itself
+CORIOLIS_DRIFT = 1e-6  # rad/s in a substep. Beside a rotor's speed any error looks small, but it would pump a wobble
+MIDPOINT_ITERATIONS = 30  # for a free body's spin. They end sooner, at rounding
+TENSION_WEIGHT = 0.5  # Newmark's β for geometric stiffness: twice the stable 1/4, since the tension is a substep old
+UNSATURATED = 0.9  # of its force limit. A servo below this is expected to stay within it, and needs no row
+NEAR_STEPS = 8.0  # substeps. A joint's limit gets a row if this many would reach it,
+NEAR_SHARE = 0.01  # or if it is within this share of a radian or of the span
+SLIP_MASS = 1e-3  # of the lighter mover's. It adds to a sliding pad's inertia; with less, a twisting pad is not solved
+
+# The solver's effort
+
+SWEEPS = 30  # for any island: enough where the masses are alike and the first guess is fair
+IMPACT_SWEEPS = 6  # instead, while a heap is being struck: what is left over is soon lost in the next blow
+SPARE_EFFORT = 20_000  # visits on top, for an island of a few bodies: dozens of Newton's iterations
+HEAP = 4  # movers. An island of this many takes its spare effort from its credit
+SOLVER_CREDIT = 4_000_000  # visits. A structure at rest is worth one long solve, after which it costs a single sweep
+SPARE_CREDIT = 200_000  # visits of spare effort that a heap may use in a burst
+SOLVER_INCOME = 2_000  # visits of each credit that an island regains in a tick
+TUMBLING_TICKS = 10  # after an impact, in which a heap is expected to be struck again
+TUMBLING_TOLERANCE = 3e-4  # of such a heap's speed: less than the error of its events, so a closer solve gains nothing
+CALM = 1.0  # of the speed that gravity gives in a tick. An island whose pairs are all slower is at rest
+ROUGH = 1.2e-3  # thicknesses. A solve is not cut short while a sweep still moves a point this far
+
+# Gauss-Seidel
+
+FIRST_SWEEPS = 4  # before their rate of convergence means anything
+MOST_SWEEPS = 40  # Past this Newton's method is the cheaper way
+STALLED = 0.85  # Sweeps that keep more than this share of the error will not get there
+LAST_SWEEPS = 4  # after Newton's method, which often finish what it left
+SMALL_ISLAND = 48  # blocks. It meets new contacts with Newton's method, which gives a symmetric scene symmetric loads
+IMMOBILE = 1e-14  # of the island's inverse mass. A row that gives less has no degree of freedom behind it
+COLLINEAR = 1e-12  # Points whose spread across their line is less than this, squared and relative, are on it
+TOGETHER = 1.7  # Points that step together each take this ÷ their number of a whole step; 2 is the limit of stability
+RESPONSE_FLOOR = 1e-10  # of a patch's response. It stays invertible where a lock leaves a moment nothing to move
+
+# Newton's method. The penalty multiplies the mass that a row feels. A large one needs few updates of the impulses,
+# but makes the method hunt for which points touch and slide. The values come from a search over problems recorded in
+# piles, shafts and mass ratios.
+
+FIRST_PENALTY = 30.0
+CLOSE_GUESS = 1e-4  # m/s. A first guess with a smaller residual raises the first penalty in proportion,
+MOST_BOOST = 1e3  # by this factor at most
+LAST_PENALTY = 1e9  # Past this, rounding spoils the factor
+SLOW_UPDATE = 0.5  # An update that leaves more than this share of the impulses' lag raises the penalty
+NEWTON_ITERATIONS = 12  # The method is only begun with the effort for this many
+EXTRA_ITERATIONS = 4  # past the tolerance, so that the coming steps do not start at its edge
+LINE_TRIES = 20  # in a line search. Each at least halves the interval
+VISITS_PER_BLOCK = 6  # What one iteration costs, against a sweep, as measured
+PRODUCTS_PER_VISIT = 3  # 3×3 products of the factorisation that take as long as a visit
+
+# Warnings
+
+ENERGY_GAIN = 0.01  # of the most kinetic energy that an island has had. More than this from nowhere is reported
+NOTICEABLE = 20.0  # times the change of speed that is too small to locate. A larger error is reported
+BLOWN_UP = 1e30  # (m/s)². A squared speed beyond this is taken as not finite

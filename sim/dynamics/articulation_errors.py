@@ -1,0 +1,81 @@
+"""Estimates of the error that a substep has made in an articulation."""
+
+import math
+
+from ..base.tolerances import ENERGY_ERROR
+from ..native import inline, kernel
+from ..spatial.vectors import ZERO, apply, apply_transposed, dot
+from .model import FLOATING, Body, Mover
+from .springs import least_energy, spring_stretch
+from .workspace import Frame
+from .world import World
+
+
+@inline
+def note_stretch(world: World, stretch: float, body: int) -> None:
+    if stretch > world.island.stretch:
+        world.island.stretch, world.island.hardest = stretch, body
+
+
+@kernel
+def kinetic_energy(body: Body, frame: Frame) -> float:
+    spin = apply_transposed(frame.axes, frame.spin)
+    return 0.5 * (body.mass * dot(frame.velocity, frame.velocity) + dot(spin, apply(body.inertia, spin)))
+
+
+@kernel
+def energy_defect(world: World, mover: Mover) -> tuple[float, float]:
+    """The energy that the substep made from nothing, and the kinetic energy of its own motion at the end.
+
+    While the joints drift, the links' kinetic energy changes. The Coriolis forces in the kick should take just that
+    much back.
+    """
+    defect, energy, momentum = 0.0, 0.0, ZERO
+    for index in range(mover.first_link, mover.end_link):
+        link, k = world.work.links[index], world.model.links[index].body
+        body, middle = world.model.bodies[k], world.work.middle[k]
+        kicked = body.mass * dot(link.velocity, link.velocity) + dot(link.spin, apply(link.inertia, link.spin))
+        last = kinetic_energy(body, world.work.end[k])
+        defect += last - 0.5 * kicked + kinetic_energy(body, middle) - kinetic_energy(body, world.work.now[k])
+        power = body.mass * dot(link.bias, middle.velocity + link.velocity)
+        defect -= 0.5 * world.island.step * (power + dot(link.gyroscopic, middle.spin + link.spin))
+        energy, momentum = energy + last, momentum + world.work.end[k].velocity * body.mass
+    if world.model.links[mover.first_link].kind == FLOATING:  # its flight as a whole is no excuse for an error
+        energy -= 0.5 * dot(momentum, momentum) / mover.mass
+    return defect, max(energy, 0.0)
+
+
+@kernel
+def check_articulation(world: World, mover: Mover) -> None:
+    island, fastest, stiffest = world.island, 0.0, 0.0
+    if island.instant:
+        return
+    for link in world.work.links[mover.first_link : mover.end_link]:
+        fastest = max(fastest, dot(link.spin, link.spin))
+    for dof in world.work.dofs[mover.first_dof : mover.end_dof]:
+        stiffest = max(
+            stiffest, spring_stretch(world, dof.stiffness, dof.damping, dof.inertia, dof.result - dof.speed, 0.0)
+        )
+    if stiffest < 1.0 and fastest * island.step * island.step < 0.01 * ENERGY_ERROR:
+        return  # the defect goes with the square of the turn or more
+    defect, energy = energy_defect(world, mover)
+    island.surplus += defect
+    if island.impact:
+        return
+    note_stretch(world, math.pow(abs(defect) / (ENERGY_ERROR * (energy + least_energy(world))), 1 / 3), mover.body)
+    for link in world.model.links[mover.first_link : mover.end_link if stiffest > 0.1 else mover.first_link]:
+        for dof in world.work.dofs[link.first_dof : link.end_dof]:
+            change = dof.result - dof.speed
+            note_stretch(
+                world, spring_stretch(world, dof.stiffness, dof.damping, dof.inertia, change, energy), link.body
+            )
+
+
+@kernel
+def check_loop_spring(world: World, index: int) -> None:
+    joint, work = world.model.joints[index], world.work.joints[index]
+    if joint.stiffness + joint.kp > 0.0 and not world.island.impact:
+        change = work.end_speed - world.work.joint_states[index].speed
+        stiffness, damping = joint.stiffness + joint.kp, joint.damping + joint.kd
+        stretch = spring_stretch(world, stiffness, damping, work.inertia, change, world.island.energy)
+        note_stretch(world, stretch, joint.child)

@@ -1,0 +1,65 @@
+"""Carries a pair's points from the start of a substep to its kick.
+
+A point of contact is not a point of either body: under a wheel it stays at the bottom. So where the shapes turn or
+slide against each other, they are collided again at the kick, and each point is matched with one that is found there.
+"""
+
+import math
+
+from ..base.tolerances import LEAST_TURNING, MOST_MIGRATION, MOST_TURN, SAME_CONTACT
+from ..collision.geometry import PLANE, Touch
+from ..native import Table, inline, kernel
+from ..spatial.vectors import Mat3, apply, dot, norm, product_transposed
+from .articulation_errors import note_stretch
+from .narrow_phase import collide, colliders_of, push_point
+from .state import Pair, Point
+from .world import World, points_of
+
+
+@inline
+def is_flat(points: Table[Point]) -> bool:
+    return len(points) >= 3 and dot(points[0].normal, points[len(points) - 1].normal) > 1.0 - 1e-14
+
+
+@kernel
+def match(pair: Pair, world: World, moved: Table[Touch], found: Table[Touch], limit: float) -> None:
+    """Replace each guess by the point that was found nearest to it, unless another guess has a better claim to that."""
+    for touch in found:
+        position = push_point(world, pair, touch)
+        nearest, least, second = moved[0], math.inf, math.inf
+        for guess in moved:
+            distance = dot(guess.position - position, guess.position - position)
+            if distance < least:
+                nearest, least, second = guess, distance, least
+            else:
+                second = min(second, distance)
+        if least < min(limit * limit, 0.25 * second, nearest.gap) and dot(touch.normal, nearest.normal) > SAME_CONTACT:
+            nearest.position, nearest.normal, nearest.gap = position, touch.normal, least
+
+
+@kernel
+def move_points(world: World, index: int) -> Table[Touch]:
+    """The position and the normal of each of the pair's points at the kick."""
+    island, work, pair, points = world.island, world.work, world.work.pairs[index], points_of(world, index)
+    moved, start = island.moved[: len(points)], 0
+    while start < len(points):
+        end, candidate = start + 1, points[start].candidate
+        while end < len(points) and points[end].candidate == candidate:
+            end += 1
+        first, second = colliders_of(world, pair, work.pair_work[index].first_candidate + candidate)
+        small, large = (first, second) if work.shapes[first].extent < work.shapes[second].extent else (second, first)
+        rider, support = world.model.colliders[small].body, world.model.colliders[large].body
+        turn: Mat3 = product_transposed(work.middle[support].axes, work.now[support].axes)
+        for k in range(start, end):  # as if the smaller shape slid over the larger without turning
+            moved[k].position = work.middle[rider].center + apply(turn, points[k].position - work.now[rider].center)
+            moved[k].normal, moved[k].gap = apply(turn, points[k].normal), math.inf
+        turning, extent = norm(work.now[rider].spin - work.now[support].spin), work.shapes[small].extent
+        if not (work.shapes[large].kind == PLANE or is_flat(points[start:end])):
+            turning += norm(points[start].velocity) / extent
+        if turning * island.step > LEAST_TURNING:
+            found = collide(world, work.middle, first, second, island.left - island.lead, False)
+            match(pair, world, moved[start:end], found, MOST_MIGRATION * extent)
+            if points[start].load > 0.0 and world.model.bodies[rider].swing == 0.0:  # a ball on a curved path
+                note_stretch(world, 2.0 * norm(moved[start].normal - points[start].normal) / MOST_TURN, rider)
+        start = end
+    return moved

@@ -1,0 +1,171 @@
+"""Looks back over a substep that has been tried, and finds whether a shorter one must take its place."""
+
+import math
+
+from ..base.tolerances import (
+    ANGLE_TOLERANCE,
+    ENERGY_ERROR,
+    EVENT_TIME,
+    EXACT_LANDING,
+    GROWTH,
+    INSTANT,
+    MOST_RETRIES,
+    MOST_TURN,
+    NOTICEABLE,
+    RANGE_CLOSED,
+    REJECTED,
+    SKIN,
+)
+from ..native import inline, kernel
+from ..solver.cones import TANGENTS
+from ..solver.problem import Block, end_velocity
+from ..spatial.vectors import Vec3, dot, norm
+from .articulation_errors import note_stretch
+from .decisions import angle_at
+from .planning import set_substep, shortest_substep, turning_matters
+from .springs import least_energy
+from .stabilization import OUT_OF_REACH
+from .state import STICKING, TOO_MANY_EVENTS
+from .warnings import warn
+from .world import World, points_of
+
+
+@kernel
+def landing_time(world: World, gap: float, start: float, end: float, tolerance: float) -> float:
+    """When a gap closes whose speed of opening went evenly from `start` to `end`; infinite if it stays open."""
+    step = world.island.step
+    if gap + 0.5 * step * (start + end) >= -tolerance:
+        return math.inf
+    acceleration = (end - start) / step
+    root = math.sqrt(max(start * start - 2.0 * acceleration * gap, 0.0))
+    return 2.0 * gap / (root - start) if start < 0.0 else (root + start) / -acceleration
+
+
+@kernel
+def friction_error(block: Block, velocity: Vec3) -> float:
+    """The error of speed from friction having one direction and size throughout, though the slip ended or turned."""
+    start, end = block.start * TANGENTS, velocity * TANGENTS
+    before, after = norm(start), norm(end)
+    if dot(block.offset * TANGENTS, start) > 0.0 and dot(start, end) > 0.7 * before * after:
+        return 0.0
+    missed = norm(block.impulse * TANGENTS + start * (block.mu * block.impulse.z / before)) * block.softness.x
+    if dot(block.offset * TANGENTS, start) > 0.0:
+        missed += norm(end - start)
+    return 0.5 * min(before, missed * before / (before + after))
+
+
+@kernel
+def review_points(world: World, index: int) -> float:
+    """Adds the work of the pair's impulses to the surplus. Returns the time of its first event that was passed over."""
+    island, pair, work, points = (
+        world.island,
+        world.work.pairs[index],
+        world.work.pair_work[index],
+        points_of(world, index),
+    )
+    blocks, first = island.problem.blocks[work.first_block : work.end_block], math.inf
+    plain = pair.law.max_shear == 0.0
+    if pair.pinned:
+        island.surplus += 0.5 * dot(blocks[0].impulse, blocks[0].start + end_velocity(blocks[0], island.problem))
+    for k in range(len(points)):
+        point, block = points[k], blocks[k]
+        if block.offset.z == OUT_OF_REACH:
+            end = end_velocity(block, island.problem).z
+            exact = island.retries == 0 and -end > work.negligible
+            tolerance = (EXACT_LANDING if exact else 0.5 * SKIN) * point.thickness
+            first = min(first, landing_time(world, block.gap.z, block.start.z, end, tolerance))
+        elif block.impulse.z > 0.0 and plain:
+            velocity = end_velocity(block, island.problem)
+            if pair.law.pull == 0.0 and island.bounce == 0.0:
+                island.surplus += 0.5 * dot(block.impulse, block.start + velocity)
+            if point.regime == STICKING or island.impact or norm(block.start * TANGENTS) <= work.negligible:
+                continue
+            grip = block.softness.x * block.mu * block.impulse.z / island.step
+            excess = friction_error(block, velocity) / (work.negligible + EVENT_TIME * grip * world.model.step)
+            if excess > 1.0 and island.locating:
+                before = norm(block.start * TANGENTS)
+                first = min(first, island.step * min(0.7 * before / (before + norm(velocity * TANGENTS)), 0.5))
+            elif excess > NOTICEABLE and world.model.refine and len(island.drives) > 0:
+                warn(world, pair.contact.a, TOO_MANY_EVENTS)
+    return first
+
+
+@kernel
+def review_angle(world: World, index: int) -> float:
+    """The time at which a pair that holds passes its limit of angle, if that is well before the end."""
+    island, pair, work = world.island, world.work.pairs[index], world.work.pair_work[index]
+    limit, work.crossed = world.model.types[pair.rule >> 1].limit, False
+    if not pair.contact.held or work.asked_to_release or math.isnan(limit) or not island.locating:
+        return math.inf
+    end = angle_at(world, pair, world.work.end, island.time + island.step)
+    if not end > limit:
+        return math.inf
+    start = angle_at(world, pair, world.work.now, island.time)
+    work.crossed = start <= limit
+    if not work.crossed or end <= limit + ANGLE_TOLERANCE:
+        return math.inf
+    return island.step * (limit + 0.5 * ANGLE_TOLERANCE - start) / (end - start)
+
+
+@kernel
+def review_joint(world: World, index: int) -> float:
+    """As `review_points`, for a joint's range and the loop that it closes."""
+    island, joint, work, first = world.island, world.model.joints[index], world.work.joints[index], math.inf
+    if work.has_rows:
+        block = island.problem.blocks[work.first_block]
+        end, tolerance = (
+            end_velocity(block, island.problem),
+            RANGE_CLOSED * joint.span * (0.5 if island.retries else 1e-5),
+        )
+        for row in (1, 2):
+            if block.offset[row] == OUT_OF_REACH:
+                first = min(first, landing_time(world, block.gap[row], block.start[row], end[row], tolerance))
+    if joint.closes_loop and joint.stiffness == 0.0 and joint.damping == 0.0:
+        at = work.first_block + work.has_rows
+        for block in island.problem.blocks[at : at + 2]:
+            island.surplus += 0.5 * dot(block.impulse, block.start + end_velocity(block, island.problem))
+    return first
+
+
+@inline
+def review_smooth_motion(world: World) -> bool:
+    """Returns whether the substep was too long. What its errors allow is remembered for the next."""
+    island, memory, shortest = world.island, world.island.memory, shortest_substep(world)
+    for index in island.bodies:
+        turn = norm(world.work.end[index].spin) * island.step
+        if turn > REJECTED * MOST_TURN and turning_matters(world.model.bodies[index]):
+            note_stretch(world, turn / MOST_TURN, index)
+    allowed = max(island.step / min(island.stretch, 8.0), shortest)
+    if island.stretch > REJECTED and island.step > 1.01 * shortest:
+        memory.substep = allowed
+        return True
+    island.hurried = island.hurried or island.stretch > 2.0 * REJECTED
+    allowed = min(allowed, GROWTH * memory.substep) if memory.substep > 0.0 else allowed
+    memory.substep = allowed if allowed < world.model.step else 0.0
+    return False
+
+
+@kernel
+def must_retry(world: World) -> bool:
+    """If so, the island is left with the shorter substep."""
+    island, first = world.island, math.inf
+    of_joints = island.surplus
+    for index in island.pairs:
+        first = min(first, review_points(world, index), review_angle(world, index))
+    for index in island.joints:
+        first = min(first, review_joint(world, index))
+    if world.model.refine and not island.impact and first == math.inf:
+        gain = (island.surplus - of_joints) / (ENERGY_ERROR * (island.energy + least_energy(world)))
+        if gain > 0.1:  # constraints do no work, unless one has pushed a point that was already leaving
+            note_stretch(world, math.sqrt(gain), island.hardest)
+        if review_smooth_motion(world):
+            set_substep(world, island.left / math.ceil(island.left / island.memory.substep))
+            return True
+    instant = INSTANT * world.model.step
+    first = max(first, instant)
+    if island.impact or first > island.step - 0.5 * instant or island.retries == MOST_RETRIES:
+        return False
+    island.retries += 1
+    island.memory.event_debt += 2 * island.price  # the try that is lost, and the rest of the substep
+    set_substep(world, first)
+    return True

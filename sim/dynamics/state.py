@@ -1,0 +1,189 @@
+"""The state: all that a step changes and the next one depends on. Positions and velocities belong to one instant.
+
+`State` is its only declaration. Snapshots, copies, resets and edits all go by its fields.
+"""
+
+from typing import Annotated
+
+from ..models.contact import ContactState
+from ..native import Struct, Table
+from ..spatial.vectors import Mat3, Quat, Vec3
+from .model import Numbers
+
+UNKNOWN, STICKING, SLIDING = range(3)
+# Why a result may be wrong.
+TOO_FAST, TOO_MANY_EVENTS, UNSOLVED, ENERGY_GAINED, OUTRAN, STARTS_BURIED, CAUSES = range(7)
+
+
+class Clock(Struct):
+    """Time is counted in ticks since the tick was last edited, so that it does not drift."""
+
+    steps: int
+    base_steps: int
+    base_time: float
+    missed: int  # ticks in which the solver did not reach its tolerance
+    warned: int  # how many warnings there have been
+
+
+class BodyState(Struct):
+    position: Vec3  # of the frame's origin
+    quaternion: Quat
+    velocity: Vec3  # of the centre of mass
+    spin: Vec3  # angular velocity, in world axes
+    turned: float  # the sum of its turning about world Z
+    acceleration: Vec3  # of the centre of mass: the mean over the last tick
+
+
+class JointState(Struct):
+    value: float
+    speed: float
+    force: float  # of its servo or motor: the mean over the last tick
+    target: float  # NaN leaves it to the formula
+    torque: float
+    saturated: bool  # its drive was at its force limit
+    loads: Annotated[Table[Vec3], 4]  # to warm start its rows: drive and range; a loop's place; its turning; mimic
+
+
+class LinkState(Struct):
+    stiffness: Mat3  # N·m/rad, in world axes: how the tension through the link resists its turning
+
+
+class DofState(Struct):
+    """The acceleration that constraints gave a degree of freedom in the last two substeps."""
+
+    reaction: float
+    earlier_reaction: float
+
+
+class MoverState(Struct):
+    """What the stepper remembers of the island that a mover was in. Zeros stand for a fresh start."""
+
+    substep: float  # s: the longest that the last errors allow; 0 for no limit
+    event_debt: int  # the effort that it has borrowed to locate events,
+    spare_debt: int  # to go on past its sweeps,
+    solver_debt: int  # and for a long solve
+    tumbling: int  # ticks for which it still counts as having just been struck
+    surplus: float  # J that have come from nowhere
+    peak_energy: float  # J: the most kinetic energy so far
+    hurried: bool  # it needed more substeps than it was allowed in the last tick
+    warned: int  # a bit for each cause that has been reported
+
+
+class FormulaState(Struct):
+    peak: float  # its recent size, or for a path its recent speed
+    substep: float  # s: the longest that follows it; 0 for no limit
+
+
+class TugState(Struct):
+    """A spring from a point of a body to a point in the world: the user's hand."""
+
+    body: int
+    point: Vec3  # in the body's frame
+    target: Vec3
+    stiffness: float  # 0: there is none
+    damping: float
+
+
+class Ramp(Struct):
+    """A value that eases from `start`, changing at `rate`, to rest at `end`."""
+
+    start: float
+    rate: float
+    end: float
+    begins: float
+    lasts: float
+
+
+class Wave(Struct):
+    """amplitude·sin(angle + omega·(t - since) + phase). A path adds the amplitude alone to its formula."""
+
+    amplitude: Ramp
+    phase: Ramp
+    omega: float
+    angle: float
+    since: float
+
+
+class DriveState(Struct):
+    waves: Annotated[Table[Wave], 6]  # a shaker's first is θ, and the amplitude of its second is yOffset
+
+
+class ForceLaw(Struct):
+    """A `Law`, as the stepper stores it."""
+
+    kind: int
+    mu: float
+    mu_across: float
+    restitution: float
+    pull: float
+    pull_angle: float
+    max_shear: float
+
+
+class Point(Struct):
+    """A point of contact, as it was at the start of the last substep. Vectors are in world axes."""
+
+    position: Vec3
+    normal: Vec3
+    arm: Vec3  # from A's centre of mass; finds this point again in the next substep
+    velocity: Vec3  # of A relative to B
+    impulse: Vec3  # on A, over the whole tick
+    force: Vec3  # on A in the last substep, to warm start the next
+    slip_rate: Vec3  # how fast its sliding velocity was changing
+    regime: int  # whether it was sticking or sliding
+    candidate: int  # the two shapes that gave it, counted within its pair
+    fibre: float  # the force along an adhesive fibre
+    load: float  # the normal force of the substep before
+    gap: float
+    approach: float  # the closing speed, if that would close the gap within the tick; else 0
+    thickness: float
+    surface_mu: float  # of its two surfaces,
+    surface_restitution: float
+    mu: float  # and under its model's law
+    mu_across: float
+    restitution: float
+
+
+class Pair(Struct):
+    """Two bodies that are near each other, under one contact type. Pairs are kept in order of `bodies`, then `rule`."""
+
+    bodies: int  # the earlier body << 32 | the later one
+    rule: int  # 2 × its type, plus 1 if ObjectA is the later body
+    first: int  # two of its colliders
+    second: int
+    contact: ContactState
+    numbers: Numbers
+    law: ForceLaw
+    first_point: int
+    end_point: int
+    since: float  # when it attached, or else touched
+    let_go: bool  # released from outside: it does not attach again until it has been apart
+    place: Vec3  # world: the pin, the middle of an area that holds, or else the nearest point
+    pinned: bool
+    anchor: Vec3  # the pin, in B's frame
+    pin_force: Vec3
+    slip: float  # m/s; see `add_slip`
+
+
+class FirstWarnings(Struct):
+    times: Annotated[Table[float], CAUSES]  # when each cause was reported for a body; 0 for never
+
+
+class State(Struct):
+    clock: Clock
+    bodies: Table[BodyState]
+    joints: Table[JointState]
+    links: Table[LinkState]
+    dofs: Table[DofState]
+    movers: Table[MoverState]
+    drives: Table[DriveState]
+    formulas: Table[FormulaState]
+    tugs: Table[TugState]  # one
+    warnings: Table[FirstWarnings]  # by body
+    pairs: Table[Pair]
+    pair_count: int
+    points: Table[Point]
+    point_count: int
+
+
+COUNTS = {"pairs": "pair_count", "points": "point_count"}  # the tables of which only the first rows are in use

@@ -1,0 +1,52 @@
+"""The geometric stiffness of links under tension.
+
+A force F that pulls outward at the end of an arm r resists the link's turning with a stiffness of r·F. In a light
+chain under a heavy load that makes the links flutter far faster than anything else moves. The next substep takes this
+stiffness implicitly (Tournier, Nesme, Gilles and Faure, Stable Constrained Dynamics, 2015).
+"""
+
+from ..native import kernel
+from ..spatial.vectors import ONES, ZERO, Vec3, added, apply, diagonal, dot, outer, scaled
+from .world import World
+
+
+@kernel
+def pull_link(world: World, body: int, point: Vec3, force: Vec3) -> None:
+    index = world.model.bodies[body].link
+    if index < 0:
+        return
+    link, state = world.work.links[index], world.work.link_states[index]
+    link.total_force += force
+    arm = point - link.pivot
+    if dot(arm, force) > 0.0:
+        across = added(diagonal(ONES), outer(arm, arm / -dot(arm, arm)))
+        state.stiffness = added(state.stiffness, scaled(across, dot(arm, force)))
+
+
+@kernel
+def find_tension(world: World) -> None:
+    """From the substep's impulses and accelerations. Each link's `total_force` becomes its pull on its parent."""
+    island, work, rate = world.island, world.work, 1.0 / world.island.step
+    for body in island.bodies:
+        index = world.model.bodies[body].link
+        if index >= 0:
+            change = work.end[body].velocity - work.now[body].velocity
+            work.links[index].total_force = work.links[index].force - change * (world.model.bodies[body].mass * rate)
+            work.link_states[index].stiffness = diagonal(ZERO)
+    for index in island.pairs:
+        pair, force = work.pairs[index], ZERO
+        for block in island.problem.blocks[work.pair_work[index].first_block : work.pair_work[index].end_block]:
+            force += apply(block.frame, block.impulse) * rate
+        pull_link(world, pair.contact.a, pair.place, force)
+        pull_link(world, pair.contact.b, pair.place, -force)
+    for index in island.joints:
+        joint = world.model.joints[index]
+        if joint.closes_loop:
+            block = island.problem.blocks[work.joints[index].first_block + work.joints[index].has_rows]
+            force = apply(block.frame, block.impulse) * rate
+            pull_link(world, joint.child, block.place, force)
+            pull_link(world, joint.parent, block.place, -force)
+    for k in range(len(island.bodies) - 1, -1, -1):  # children before their parents
+        index = world.model.bodies[island.bodies[k]].link
+        if index >= 0 and world.model.links[index].above >= 0:
+            pull_link(world, world.model.links[index].parent, work.links[index].pivot, work.links[index].total_force)

@@ -1,0 +1,253 @@
+"""Scratch space. Each tick fills it anew from the model and the state, so no result depends on what it held before.
+
+An island only touches the rows of `Workspace` that belong to its own bodies, joints and pairs, and those of the
+driven bodies that it meets. All else that it needs is in `Island`.
+"""
+
+from typing import Annotated
+
+from ..collision.broad import BroadPhase
+from ..collision.geometry import Geometry, Manifold, Touch
+from ..native import Struct, Table
+from ..solver.problem import Problem
+from ..spatial.vectors import Mat3, Quat, Vec3
+from .questions import Question
+from .state import DofState, FormulaState, JointState, LinkState, MoverState, Pair, Point
+
+
+class Frame(Struct):
+    """A body's state at some instant, with the axes and the centre of mass that follow from it."""
+
+    position: Vec3
+    quaternion: Quat
+    velocity: Vec3
+    spin: Vec3
+    turned: float
+    axes: Mat3
+    center: Vec3
+
+
+class BodyWork(Struct):
+    swerve: Vec3  # the change of its velocity in an earlier try at this tick
+    reach: float  # how far any of its points may move in the tick before contacts have to be sought again
+    travelled: float  # how far they have moved
+    buried: int  # how many bodies it lies deep inside
+    linear: Vec3  # a lone body's velocity is linear * (its first slot),
+    angular: Mat3  # and its spin is angular·(its second slot)
+
+
+class LinkWork(Struct):
+    """In world axes. Moments and spatial velocities are about the articulation's origin."""
+
+    pivot: Vec3
+    inertia: Mat3
+    force: Vec3  # applied at its centre of mass
+    torque: Vec3
+    rotational: Mat3  # the three blocks of its articulated inertia
+    coupling: Mat3
+    translational: Mat3
+    mean_spin: Vec3  # over the substep
+    spin_bias: Vec3  # its accelerations if every joint kept its speed,
+    bias: Vec3
+    gyroscopic: Vec3  # and the torque that they take
+    total_force: Vec3  # running sums of a pass toward the root,
+    total_torque: Vec3
+    spin: Vec3  # and of a pass from it
+    velocity: Vec3
+
+
+class DofWork(Struct):
+    angular: Vec3  # the spatial velocity that a unit speed gives
+    linear: Vec3
+    angular_weight: Vec3  # the articulated inertia times that, times `scale`
+    linear_weight: Vec3
+    scale: float  # 1 / √(the inertia that it feels, with the implicit part of its springs)
+    inertia: float  # without that part
+    stiffness: float  # all that acts along it
+    damping: float
+    displacement: float  # from its spring's rest
+    speed: float  # before the kick
+    mean_speed: float
+    force: float  # from its joint
+    impulse: float  # of all forces but the constraints', in the solver's units
+    change: float  # of its speed, from that impulse
+    result: float  # what the last pass from the root gave
+
+
+class JointWork(Struct):
+    aim: float  # the target or speed for this substep
+    pull: float  # a servo's force is `pull` less `resistance` times the speed after the kick
+    resistance: float
+    lag: float  # see `springs`
+    inertia: float  # what a joint that closes a loop feels
+    folded: bool  # its servo is in the mass matrix
+    driving: bool  # its drive is a row
+    has_rows: bool  # for its drive or its range
+    first_block: int
+    end_value: float
+    end_speed: float
+    impulse: float  # of its drive, over the tick so far
+
+
+class DriveWork(Struct):
+    first: Frame  # at the start of the tick,
+    last: Frame  # and at its end
+    substep: float  # the longest that follows it
+    top_speed: float  # of its origin within the tick,
+    top_spin: float
+    listed: bool  # in the island that is being gathered
+    velocity: Vec3  # of its centre of mass, as the rows of this substep see it,
+    gradient: Mat3  # what each metre from there adds to that,
+    spin: Vec3
+
+
+class MoverWork(Struct):
+    origin: Vec3
+    first_edge: int
+    slot: int  # its first in its island's problem; -1 until its island is gathered
+
+
+class PairWork(Struct):
+    first_candidate: int  # the pairs of shapes of its two bodies
+    end_candidate: int
+    wait: float  # s until its gap closes; infinite unless that is within the tick
+    asked_to_attach: bool  # in this tick
+    asked_to_release: bool
+    crossed: bool  # its angle passes its limit in this substep
+    new_pin: bool
+    negligible: float  # m/s: a change of speed that is too small to locate
+    drift: float  # m/s: the same under load, where the integrator's own error also shows as a speed
+    first_block: int
+    end_block: int
+    impulse: Vec3  # on A, over the tick so far
+
+
+class Edge(Struct):
+    """A pair or a joint, as an edge in the graph of movers."""
+
+    is_pair: bool
+    index: int
+    one: int  # a mover
+    other: int  # a different mover, or -1
+    next_of_one: int
+    next_of_other: int
+    gathered: bool
+
+
+class Impact(Struct):
+    """A point of an island in which something bounces. The vectors are in its block's rows."""
+
+    before: Vec3  # its velocity before the impact
+    drift: Vec3  # what this substep's forces add to that
+    bias: Vec3  # the part of its velocity that comes from driven bodies
+    impulse: Vec3  # that of a blow's earlier waves
+    block: int
+    restitution: float  # 0 unless its pair is loose
+    room: float  # the speed that would close its gap in this substep
+    speed: float  # the least at which it is to open; above 0 in a bounce
+
+
+class Event(Struct):
+    attach: bool
+    time: float
+    a: int
+    b: int
+    type: int
+    angle: float
+    point: Vec3
+
+
+class Island(Struct):
+    """Movers that constraints tie together, and the substep that they are taking."""
+
+    all_movers: Table[int]  # room for the five lists that follow
+    all_bodies: Table[int]
+    all_pairs: Table[int]
+    all_joints: Table[int]
+    all_drives: Table[int]
+    movers: Table[int]
+    bodies: Table[int]
+    pairs: Table[int]
+    joints: Table[int]
+    drives: Table[int]
+    slot_count: int
+    jointed: bool
+    heap: bool  # it has many movers
+    size: int  # about how many blocks' work one substep is
+    price: int  # of one more substep: the square of the count of its movers and pairs
+    substeps: int  # that it has taken in this tick
+    first_point: int  # where its own points begin, once it has found new ones
+    memory: MoverState
+
+    time: float  # at the start of the substep
+    left: float  # s of the tick, from there
+    step: float  # the substep's length
+    lead: float  # the time from its start to its kick: half of it, or none at an impact
+    impact: bool  # something is struck in it, so it is a backward Euler step
+    instant: bool  # and it is too short for anything else to happen
+    locating: bool  # there is effort left to find the times of events
+    retries: int  # how often it has been shortened to end at an event
+    hurried: bool  # smooth motion asked for a shorter substep than there is effort for, in this tick
+    cautious: bool  # a guess of `plan_joint` was wrong in this substep
+    phase: int  # what the unit that is being called is asked to do
+
+    speed: float  # the fastest relative motion of its pairs, at the start of the substep
+    pace: float  # the fastest relative motion of its pairs
+    negligible: float  # m/s: a change of a joint's speed that is too small to locate
+    acceleration: float  # about the most that gravity and driven bodies give
+    blow: float  # the fastest approach of a closed gap,
+    struck: int  # and a body that it strikes
+    next_event: float  # s until the first that is expected
+    bounce: float  # the fastest approach of its points that bounce
+    overlapped: bool  # it has an overlap that must be removed, and not only tidied
+    stretch: float  # the substep's length, against the longest that its errors allow
+    hardest: int  # the body that this comes from
+    energy: float  # kinetic, after the kick
+    surplus: float  # the energy that the substep makes from nothing
+
+    problem: Problem
+    impacts: Table[Impact]
+    moved: Table[Touch]  # one pair's points, at the kick
+    manifold: Manifold
+    shapes: Annotated[Table[Geometry], 2]  # two colliders, placed for the narrow phase
+
+    question: Question
+    trial: Pair  # a copy for questions whose side effects must not last
+    stack: Table[Vec3]
+
+
+class Workspace(Struct):
+    time: float  # at the start of the tick
+    end_time: float
+    now: Table[Frame]  # each body at the start of its island's substep,
+    middle: Table[Frame]  # just before the kick,
+    end: Table[Frame]  # and at the end
+    bodies: Table[BodyWork]
+    links: Table[LinkWork]
+    dofs: Table[DofWork]
+    joints: Table[JointWork]
+    drives: Table[DriveWork]
+    movers: Table[MoverWork]
+    shapes: Table[Geometry]  # placed, at the start of the tick
+    broad: BroadPhase
+    edges: Table[Edge]
+    pair_work: Table[PairWork]
+
+    # The next state, until the tick is committed.
+    joint_states: Table[JointState]
+    link_states: Table[LinkState]
+    dof_states: Table[DofState]
+    mover_states: Table[MoverState]
+    formula_states: Table[FormulaState]
+    pairs: Table[Pair]
+    pair_count: int
+    points: Table[Point]
+    point_count: int
+    warnings: Table[int]  # body · CAUSES + cause
+    warning_count: int
+    converged: bool
+
+    substeps: int  # counted over all islands and attempts, for benchmarks
+    attempts: int  # likewise the ticks that were repeated
+    events: Table[Event]
+    culprit: int  # the body that went non-finite

@@ -1,0 +1,78 @@
+"""From a scene and its rules to a Model. After an edit, every part that it did not touch is used again."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from ...dynamics.model import ContactType, Model, Surface
+from ...models.builtin import NoContact
+from ...native import Table
+from ...pcm.families import contact_table, find_families
+from ...pcm.rules import Rules
+from ...scene.description import Scene
+from ...spatial.vectors import Vec3
+from ..saved_state import SavedState
+from .mechanism import Mechanism
+from .topology import Topology, signature_of
+
+
+@dataclass(eq=False)
+class BuiltModel:
+    scene: Scene
+    rules: Rules
+    model: Model  # never changed, so that simulations can share it
+    topology: Topology
+    mechanism: Mechanism
+    start: SavedState | None = None  # once an engine has worked it out
+
+
+def same(a: Any, b: Any) -> bool:
+    return a is b or a == b
+
+
+def build_model(scene: Scene, rules: Rules, old: BuiltModel | None = None) -> BuiltModel:
+    if old and scene is old.scene and rules is old.rules:
+        return old
+    model = old.model.copy() if old else Model()
+    if not (old and same(scene.world, old.scene.world)):
+        _set_world(model, scene)
+    same_names = bool(old) and [s.name for s in scene.surfaces] == old.topology.signature[2]  # pyright: ignore
+    if not (old and same(scene.surfaces, old.scene.surfaces)):
+        surfaces = Table(Surface, len(scene.surfaces))
+        surfaces.array[:] = [(surface.friction, surface.restitution) for surface in scene.surfaces]
+        model.surfaces = surfaces
+    if old and same_names and same(scene.bodies, old.scene.bodies) and same(scene.joints, old.scene.joints):
+        topology, mechanism, start = old.topology, old.mechanism, old.start
+    else:
+        topology = old.topology if old and signature_of(scene) == old.topology.signature else _connect(model, scene)
+        mechanism, start = Mechanism(model, scene, topology), None
+    if not (old and rules is old.rules):
+        _set_types(model, rules)
+    if not (old and topology is old.topology and same(rules.rules, old.rules.rules)):
+        families, members = find_families(scene, rules)
+        model.families, model.family_count = Table.of(int, members), len(families)
+        model.rules = Table.of(int, contact_table(families, rules).ravel())
+    return BuiltModel(scene, rules, model, topology, mechanism, start)
+
+
+def _set_world(model: Model, scene: Scene) -> None:
+    world = scene.world
+    model.step, model.gravity, model.tolerance = world.step, Vec3(*world.gravity), world.tolerance
+    model.driven_velocity, model.facets, model.refine = world.driven_velocity, world.friction_facets, world.refine
+
+
+def _connect(model: Model, scene: Scene) -> Topology:
+    topology = Topology(scene)
+    model.articulation_count, model.dof_parents = topology.articulation_count, topology.dof_parents
+    model.colliders, model.shapes = topology.colliders.table, topology.colliders.shapes
+    return topology
+
+
+def _set_types(model: Model, rules: Rules) -> None:
+    types = Table(ContactType, len(rules.types))
+    for row, contact_type in zip(types.array, rules.types, strict=True):
+        kind, values = contact_type.model, contact_type.values
+        numbers = [values[name] for name in kind.parameters] + [memory.start for memory in kind.memories.values()]
+        row["parameter_count"], row["pins"], row["ignored"] = len(kind.parameters), kind.pins, kind is NoContact
+        row["limit"], row["numbers"]["values"][: len(numbers)] = values.get(kind.limit or "", math.nan), numbers
+    model.types = types
