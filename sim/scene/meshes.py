@@ -1,28 +1,30 @@
 """Mesh files. Results are cached, because descriptions compare meshes by identity."""
 
-import io
-import json
-import logging
-import re
 import warnings
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..base import limits
 from ..base.errors import InputError
-from ..base.text import decode, read_bytes
+from ..base.text import read_bytes
 from .description import Color, Mesh, Triple
+from .mesh_formats.dae import read_dae
+from .mesh_formats.gltf import buffer_files, read_gltf
+from .mesh_formats.obj import read_obj
+from .mesh_formats.parts import Unreadable
+from .mesh_formats.ply import read_ply
+from .mesh_formats.stl import read_stl
 
-FORMATS = ("stl", "obj", "ply", "glb", "dae")
+FORMATS = {"stl": read_stl, "obj": read_obj, "ply": read_ply, "glb": read_gltf, "gltf": read_gltf, "dae": read_dae}
 CACHED = 512  # meshes; those that drop out of the cache stay alive for as long as a scene uses them
 _MERGE = 1e-9  # vertices closer than this fraction of the mesh's size are merged
+_LONGEST_PART = 3.0  # m; a free part that is longer was probably drawn in millimetres
+_LONGEST_SCENERY = 15.0  # m; likewise for any other mesh
 
-logging.getLogger("trimesh").addHandler(logging.NullHandler())
+Stamp = tuple[int, int]  # a file's time of change, and its size
 
 
 def load_mesh(path: Path, scale: Triple = (1.0, 1.0, 1.0)) -> Mesh:
@@ -38,24 +40,44 @@ def load_painted(path: Path, scale: Triple = (1.0, 1.0, 1.0)) -> list[tuple[Mesh
         return _load(path, scale, painted=False)
 
 
-def file_unit(path: Path) -> float:
-    """Metres in one unit of a mesh file. Only DAE files declare a unit."""
-    if path.suffix.lower() == ".dae":
-        with suppress(OSError, ValueError), path.open("rb") as stream:
-            found = re.search(rb"""<unit\s[^<>]*?meter\s*=\s*["']([^"']+)""", stream.read(65_536))
-            if found and 0 < float(found[1]) < limits.MAGNITUDE:
-                return float(found[1])
-    return 1.0
+def mesh_files(path: Path) -> list[Path]:
+    """The file, and any others that hold its triangles."""
+    is_gltf = FORMATS.get(path.suffix[1:].lower()) is read_gltf
+    return [path, *(_buffer_files(path, stamp_of(path)) if is_gltf else ())]
+
+
+def millimetre_hint(mesh: Mesh, free: bool) -> str | None:
+    """For a mesh that was given no scale: the start of a warning, if it is too long to be meant in metres."""
+    length = float(np.ptp(mesh.vertices, axis=0).max())
+    too_long = length > (_LONGEST_PART if free else _LONGEST_SCENERY)
+    return f"the mesh is {length:.4g} m long, so its file may be in millimetres" if too_long else None
+
+
+def stamp_of(path: Path) -> Stamp:
+    """Zeros for a file that is missing."""
+    try:
+        status = path.stat()
+    except OSError:
+        return 0, 0
+    return status.st_mtime_ns, status.st_size
+
+
+@lru_cache(maxsize=CACHED)
+def _buffer_files(path: Path, _stamp: Stamp) -> list[Path]:
+    return buffer_files(path, read_bytes(path, limits.MESH_BYTES))
 
 
 def _load(path: Path, scale: Triple, painted: bool) -> list[tuple[Mesh, Color | None]]:
     if min(map(abs, scale)) < 1 / limits.MAGNITUDE:
         raise InputError("the scale cannot be zero")
     try:
-        status = path.stat()
+        path.stat()
     except OSError:
         raise InputError(f"the mesh file {path} is missing") from None
-    parts = _read(path.resolve(), status.st_mtime_ns, status.st_size, painted)
+    try:
+        parts = _read(path.resolve(), tuple(map(stamp_of, mesh_files(path))), painted)
+    except Unreadable as error:
+        raise InputError(f"the mesh file {path.resolve()} {error}") from None
     return [(_scaled(mesh, scale), color) for mesh, color in parts]
 
 
@@ -68,91 +90,28 @@ def _scaled(mesh: Mesh, scale: Triple) -> Mesh:
 
 
 @lru_cache(maxsize=CACHED)
-def _read(path: Path, _modified: int, _size: int, painted: bool) -> list[tuple[Mesh, Color | None]]:
-    kind = path.suffix[1:].lower()
-    if kind not in FORMATS:
-        raise InputError(f"the mesh file {path} must be one of {', '.join(FORMATS).upper()}")
+def _read(path: Path, _stamps: tuple[Stamp, ...], painted: bool) -> list[tuple[Mesh, Color | None]]:
+    reader = FORMATS.get(path.suffix[1:].lower())
+    if reader is None:
+        raise Unreadable(f"must be one of {', '.join(FORMATS).upper()}")
     data = read_bytes(path, limits.MESH_BYTES)
-    too_many = InputError(f"the mesh file {path} has more triangles than the limit of {limits.TRIANGLES:,}")
-    if _declared_faces(kind, data) > limits.TRIANGLES:
-        raise too_many
-    if kind == "dae" and b"<!ENTITY" in data.replace(b"\0", b""):
-        raise InputError(f"the mesh file {path} declares XML entities, which are not allowed")
-    import trimesh
-    from trimesh.resolvers import FilePathResolver
-
     try:
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore")
-            beside = FilePathResolver(str(path)) if painted else None
-            scene: Any = trimesh.load_scene(
-                io.BytesIO(_for_trimesh(kind, data)), kind, beside, process=False, skip_materials=not painted
-            )
-            parts = [(scene.geometry[name], pose) for pose, name in map(scene.graph.get, scene.graph.nodes_geometry)]
-            parts = [(part, pose) for part, pose in parts if len(getattr(part, "faces", ()))]
-            if sum(len(part.faces) for part, _ in parts) > limits.TRIANGLES:
-                raise too_many
-            colored: dict[Color | None, list[NDArray[np.float64]]] = {}
-            for part, pose in parts:
-                colored.setdefault(_color(part.visual) if painted else None, []).append(_corners(part, pose))
-            corners = {color: np.concatenate(pieces) for color, pieces in colored.items()}
-    except InputError:
+            parts = reader(path, data, painted)
+    except Unreadable:
         raise
-    except Exception as error:  # trimesh's readers fail in every way on a damaged file
-        raise InputError(f"the mesh file {path} is damaged ({type(error).__name__}: {str(error)[:100]})") from None
-    if not all((np.abs(each) <= limits.MAGNITUDE).all() for each in corners.values()):
-        raise InputError(f"the mesh file {path} is damaged: it has a vertex that is not a finite number")
-    meshes = [(mesh, color) for color, each in corners.items() if len((mesh := _merged(each)).faces)]
+    except Exception as error:  # the libraries fail in every way on a damaged file
+        raise Unreadable(f"is damaged ({type(error).__name__}: {str(error)[:100]})") from None
+    if not all((np.abs(part.corners) <= limits.MAGNITUDE).all() for part in parts):
+        raise Unreadable("is damaged: it has a vertex that is not a finite number")
+    colored: dict[Color | None, list[NDArray[np.float64]]] = {}
+    for corners, color in parts:
+        colored.setdefault(color, []).append(corners)
+    meshes = [(mesh, color) for color, each in colored.items() if len((mesh := _merged(np.concatenate(each))).faces)]
     if not meshes:
-        raise InputError(f"the mesh file {path} is damaged or empty: it has no triangles")
+        raise Unreadable("is damaged or empty: it has no triangles")
     return meshes
-
-
-def _color(visual: Any) -> Color | None:
-    material = getattr(visual, "material", None)
-    image = getattr(material, "image", None) or getattr(material, "baseColorTexture", None)
-    if image is not None and max(image.size) > 2:  # a smaller one is trimesh's stand-in for a missing material
-        parts = image.convert("RGB").resize((1, 1)).getpixel((0, 0))
-    elif image is None and material is not None:
-        parts = getattr(material, "baseColorFactor", getattr(material, "diffuse", None))
-    else:
-        parts = visual.vertex_colors.mean(axis=0) if getattr(visual, "kind", None) in ("vertex", "face") else None
-    return None if parts is None else (float(parts[0]) / 255, float(parts[1]) / 255, float(parts[2]) / 255, 1.0)
-
-
-def _declared_faces(kind: str, data: bytes) -> int:
-    """A quick count of a file's faces, to refuse a huge one without parsing it."""
-    if kind == "stl":
-        count = int.from_bytes(data[80:84], "little")
-        return count if len(data) == 84 + 50 * count else data.count(b"endfacet")
-    if kind == "ply":
-        count = data[:10_000].partition(b"element face")[2][:20].split()[:1]
-        return int(count[0]) if count and count[0].isdigit() else 0
-    if kind == "dae":
-        counts = re.findall(rb"""<(?:triangles|polylist|polygons)\s[^<>]{0,999}?\bcount=["'](\d{1,18})""", data)
-        return sum(map(int, counts))
-    if kind == "glb":
-        with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):  # left to trimesh
-            header = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
-            parts = [part for mesh in header["meshes"] for part in mesh["primitives"] if part.get("mode", 4) == 4]
-            corners = (header["accessors"][part.get("indices", part["attributes"]["POSITION"])] for part in parts)
-            return sum(each["count"] for each in corners) // 3
-        return 0
-    return max(data.count(b"\nf "), data.count(b"\rf "))
-
-
-def _for_trimesh(kind: str, data: bytes) -> bytes:
-    """Text formats as UTF-8, since trimesh reads other encodings only with a further package."""
-    binary_stl = len(data) == 84 + 50 * int.from_bytes(data[80:84], "little")
-    if kind == "obj" or (kind == "stl" and not binary_stl):
-        with suppress(InputError):  # not text after all, which trimesh will find too
-            return decode(Path(), data).content.replace("\r\n", "\n").replace("\r", "\n").encode()
-    return data
-
-
-def _corners(part: Any, pose: NDArray[np.float64]) -> NDArray[np.float64]:
-    corners = (np.asarray(part.vertices) @ pose[:3, :3].T + pose[:3, 3])[part.faces]
-    return corners[:, ::-1] if np.linalg.det(pose[:3, :3]) < 0 else corners
 
 
 def _merged(corners: NDArray[np.float64]) -> Mesh:

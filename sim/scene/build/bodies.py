@@ -9,7 +9,7 @@ from ...spatial.poses import about, from_rpy, multiply, placed, unit, z_onto
 from ..description import ORIGIN, UPRIGHT, Body, Quaternion, Shape
 from ..hulls import hull_of_mesh, hull_of_points
 from ..mass import Mass, combined, principal_moments, shape_mass
-from ..meshes import load_mesh
+from ..meshes import load_mesh, mesh_files, millimetre_hint
 from ..schema.reader import Reader, Values
 from .incremental import Builder
 from .motions import build_motion
@@ -61,7 +61,7 @@ def _shapes(builder: Builder, items: Sequence[Values | None], free: bool) -> tup
         elif item.sound:
             source = [key for key in ("file", "points") if key in item]  # where a mesh's or a hull's error is shown
             with builder.at((*item.path, *source)):
-                shape = _shape(builder, item)
+                shape = _shape(builder, item, free)
                 if shape.mesh and shape.kind == "mesh" and shape.collide and free:
                     drawn_only.append(replace(shape, collide=False))
                     shape = replace(shape, kind="hull", mesh=hull_of_mesh(shape.mesh), visible=False)
@@ -80,7 +80,7 @@ def orientation(reader: Reader, values: Values) -> Quaternion:
     return UPRIGHT
 
 
-def _shape(reader: Reader, values: Values) -> Shape:
+def _shape(reader: Reader, values: Values, free: bool) -> Shape:
     kind, position, quaternion = values["type"], values["position"], orientation(reader, values)
     length, mesh = values.get("length") or 0.0, None
     if kind in ("capsule", "cylinder"):
@@ -98,7 +98,9 @@ def _shape(reader: Reader, values: Values) -> Shape:
         mesh = hull_of_points(values["points"])
     elif kind == "mesh":
         mesh = load_mesh(values["file"], values["scale"])
-        reader.files.append(values["file"])
+        reader.files += mesh_files(values["file"])
+        if "scale" not in values.given and (hint := millimetre_hint(mesh, free)):
+            reader.warn((*values.path, "file"), f"{hint}; if so, add `scale = 0.001`, and if not, `scale = 1`")
     return Shape(
         kind,
         position,

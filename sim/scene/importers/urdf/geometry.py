@@ -8,9 +8,12 @@ from ....base.errors import InputError
 from ....base.names import shown
 from ....spatial.poses import from_rpy, multiply, unit, z_onto
 from ...description import ORIGIN, Color, Quaternion, Shape, Triple
-from ...meshes import file_unit, load_mesh, load_painted
+from ...mesh_formats.dae import file_unit
+from ...meshes import load_mesh, load_painted, mesh_files, millimetre_hint
 from .locating import find_mesh
 from .markup import XACRO, Element
+
+_OWN_COLORS = (".dae", ".glb", ".gltf")
 
 
 def triple(element: Element, name: str, default: Triple | None = ORIGIN) -> Triple:
@@ -26,7 +29,8 @@ def pose_of(element: Element) -> tuple[Triple, Quaternion]:
 class ShapeReader:
     def __init__(self, robot: Element, folder: Path) -> None:
         self.folder = folder
-        self.files: dict[str, Path] = {}  # the meshes, by their names in the file
+        self._found: dict[str, Path] = {}  # the meshes, by their names in the file
+        self.sources: dict[Path, None] = {}  # every file that holds triangles
         self._missing: dict[str, InputError] = {}
         visuals = [visual for link in robot.all("link") for visual in link.all("visual")]
         self._materials = {  # one may be defined in any link, and used by its name in another
@@ -100,24 +104,28 @@ class ShapeReader:
 
     def _find(self, written: str) -> Path:
         """Each name is sought once, however many links use it."""
-        if written not in self.files and written not in self._missing:
+        if written not in self._found and written not in self._missing:
             try:
-                self.files[written] = find_mesh(written, self.folder)
+                self._found[written] = find_mesh(written, self.folder)
             except InputError as error:
                 self._missing[written] = error
         if written in self._missing:
             raise InputError(self._missing[written].cause)
-        return self.files[written]
+        return self._found[written]
 
     def _meshes(self, form: Element, shape: Shape, painted: bool) -> list[Shape]:
         written, factors = form.text("filename"), form.numbers("scale", (1, 3), (1.0,))
         try:
             path = self._find(written)
+            self.sources |= dict.fromkeys(mesh_files(path))
             x, y, z = (file_unit(path) * factor for factor in (factors * 3)[:3])
-            # A white material means that the mesh's own colours show. A DAE file's colours always do.
-            if painted and (shape.color is None or min(shape.color) == 1 or path.suffix.lower() in (".dae", ".glb")):
+            # A white material means that the mesh's own colours show. A DAE or glTF file's colours always do.
+            if painted and (shape.color is None or min(shape.color) == 1 or path.suffix.lower() in _OWN_COLORS):
                 parts = load_painted(path, (x, y, z))
-                return [replace(shape, mesh=mesh, color=color or shape.color) for mesh, color in parts]
-            return [replace(shape, mesh=load_mesh(path, (x, y, z)))]
+            else:
+                parts = [(load_mesh(path, (x, y, z)), None)]
         except InputError as error:
             raise form.error(str(error)) from None
+        if "scale" not in form.attributes and (hint := millimetre_hint(parts[0][0], free=False)):
+            form.warn(f'{hint}; if so, give it scale="0.001 0.001 0.001"')
+        return [replace(shape, mesh=mesh, color=color or shape.color) for mesh, color in parts]

@@ -54,7 +54,7 @@ class _Reader:
         anchored = self.weigh_parts(links, joints)
         warnings = tuple(sorted(self.warnings, key=lambda problem: problem.line or 0))
         name = self.robot.attributes.get("name", "")
-        return Urdf(self.path, name, links, joints, anchored, tuple(self.shapes.files.values()), warnings)
+        return Urdf(self.path, name, links, joints, anchored, tuple(self.shapes.sources), warnings)
 
     @contextmanager
     def at(self, element: Element) -> Iterator[None]:
