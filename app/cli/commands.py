@@ -5,8 +5,10 @@ import sys
 import typer
 
 from ...sim.base.errors import InputError, SimulationError
+from ...sim.scene.concave.cutting import cutting_with
 from ..shell.gl_context import GraphicsError
 from . import check, lesson, listing, new, opening, render, run, study, sweep
+from .progress import TerminalCutter
 
 COMMANDS = {
     "open": opening.command,
@@ -36,7 +38,8 @@ def dispatch(words: list[str]) -> None:
         else:
             app.command(name)(command)
     try:
-        typer.main.get_command(app)(words, prog_name="pcmlab")
+        with cutting_with(TerminalCutter()):
+            typer.main.get_command(app)(words, prog_name="pcmlab")
     except (InputError, SimulationError, GraphicsError) as error:
         print(error, file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

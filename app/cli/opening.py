@@ -1,5 +1,6 @@
 """`pcmlab [SCENE]`"""
 
+from ...sim.scene.concave.cutting import cutting_in_background
 from .. import show
 from . import lesson
 from .options import SceneOptions, takes_scene
@@ -13,4 +14,5 @@ def command(options: SceneOptions) -> None:
     if is_lesson(options.scene):
         lesson.play(options)
     else:
-        show(options.load())
+        with cutting_in_background():  # the window opens at once, and shows the progress
+            show(options.load())

@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from ...sim.scene.concave.cutting import Cutter, Job
+from ...sim.scene.concave.store import Cut
+
 if TYPE_CHECKING:
     from ...sim import Simulation
 
@@ -23,6 +26,13 @@ def progress_bar() -> Iterator[Callable[[float, str], None]]:
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", total=1, visible=False)
         yield lambda done, label: bar.update(task, completed=done, description=label, visible=True)
+
+
+class TerminalCutter(Cutter):
+    def cut(self, job: Job) -> Cut:
+        print(f"{job.label}. It happens once.", file=sys.stderr)
+        with progress_bar() as show:
+            return job.wait(show)
 
 
 def prepare(sim: "Simulation") -> None:

@@ -12,6 +12,7 @@ from ...sim.history.run import Run
 from ...sim.pcm.rules import ContactType
 from ...sim.project.project import Project
 from ...sim.project.tunables import Tunable
+from ...sim.scene.concave.cutting import background_cutter
 from ...sim.scene.description import Scene
 from ..view.notices import Notices
 from .runner import Runner
@@ -108,6 +109,15 @@ class Editor:
             self.reset()
         self._runner.prepare_in_background()
         return True
+
+    def take_convex_pieces(self) -> None:
+        """Call it each frame. Once concave meshes are cut, their pieces replace the hulls that stood in for them."""
+        if cutter := background_cutter():
+            cutter.poll()
+            if cutter.finished and not self._runner.compiling:
+                cutter.finished = False
+                self._edit(lambda: self.sim.live_scene.apply(SetProject(self.sim.project.rebuilt())), undoable=False)
+                self._runner.prepare_in_background()
 
     def swap_runs(self) -> None:
         """The earlier run becomes the present one, with its values."""

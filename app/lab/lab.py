@@ -84,6 +84,7 @@ class Lab:
 
     def update(self, seconds: float) -> None:
         """Advances everything by one frame."""
+        self.editor.take_convex_pieces()
         if self.runner.ready:
             self.document.update(seconds)
         if self.runner.ready:  # again, since a reloaded file may need compiling

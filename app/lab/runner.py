@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from ...sim import Simulation
 from ...sim.base.errors import InputError, SimulationError
 from ...sim.history.history import History
+from ...sim.scene.concave.cutting import background_cutter
 from ...sim.scene.description import Scene
 from ..shaker.view import prepare_for_plate
 from .playback import Playback
@@ -18,7 +19,7 @@ class Runner:
     def __init__(self, history: History, playback: Playback) -> None:
         self.sim: Simulation = history.sim
         self.history, self.playback = history, playback
-        self.progress: tuple[float, str] | None = None  # while kernels load or compile: the share done, and a label
+        self.compiling: tuple[float, str] | None = None  # while kernels load or compile: the share done, and a label
         self.fault: str | None = None  # why the run stopped
 
     @property
@@ -26,15 +27,20 @@ class Runner:
         return self.sim.project.scene
 
     @property
+    def progress(self) -> tuple[float, str] | None:
+        cutter = background_cutter()
+        return self.compiling or (cutter.progress if cutter else None)
+
+    @property
     def ready(self) -> bool:
-        """Until the kernels are loaded, nothing steps and nothing can be edited."""
+        """Until the kernels are loaded and concave meshes are cut, nothing steps and nothing can be edited."""
         return self.progress is None
 
     def prepare_in_background(self) -> None:
         """Loads or compiles the kernels in a thread, so that the window stays live."""
 
         def report(done: float, label: str) -> None:
-            self.progress = done, label
+            self.compiling = done, label and f"Compiling: {label}"
 
         def prepare() -> None:
             try:
@@ -42,7 +48,7 @@ class Runner:
                     self.sim.prepare(report)
                     prepare_for_plate(self.scene, report)
             finally:
-                self.progress = None
+                self.compiling = None
 
         report(0.0, "")
         thread = threading.Thread(target=prepare, daemon=True)

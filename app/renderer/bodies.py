@@ -72,9 +72,13 @@ def make_batches(
     examples: dict[tuple[object, ...], tuple[Shape, str]] = {}
     for row in rows:
         body = scene.bodies[row]
+        hulls = [shape for shape in body.shapes if shape.kind == "hull" and not shape.visible] if colliders else []
+        pieces = {id(shape): number for number, shape in enumerate(hulls)} if len(hulls) > 1 else {}
         for shape in body.shapes:
             if (shape.collide if colliders else shape.visible) and shape.kind != "plane":
                 color, pattern = _color(body, shape, int(order[row])), _pattern(body, shape)
+                if id(shape) in pieces:  # of a concave mesh, which are told apart by colour
+                    color = SERIES[pieces[id(shape)] % len(SERIES)]
                 scale, stretch = sizing(shape)
                 key = shape.kind, shape.mesh, pattern, color[3] < 1
                 w, x, y, z = shape.quaternion

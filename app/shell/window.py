@@ -4,6 +4,7 @@ import time
 
 from ...sim.base.text import printable
 from ...sim.base.user_dirs import config_folder
+from ...sim.scene.concave.cutting import cutting_in_background
 from ..documents.autosave import Autosave
 from ..documents.settings import Settings
 from ..lab.lab import Lab
@@ -63,11 +64,12 @@ class Window:
         from ..ui import file_chooser
 
         try:
-            self.lab.runner.progress = 0.0, ""
+            self.lab.runner.compiling = 0.0, ""
             self._draw(_FRAME)  # before any compiler competes for the cores
             self.lab.runner.prepare_in_background()
-            while not self.lab.closing:
-                self.turn()
+            with cutting_in_background():
+                while not self.lab.closing:
+                    self.turn()
         finally:
             self.lab.capture.close()
             self._remember()

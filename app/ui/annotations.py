@@ -37,7 +37,7 @@ class Annotations:
                 self._tag(x, y - 18, 0.5, label.text, label.color or self._theme.text)
         if notice:
             self._notice(notice)
-        if progress and progress[1]:  # it has a label only while it compiles
+        if progress and progress[1]:  # it has a label only while the work is slow
             self._progress(*progress)
         self._list.pop_clip_rect()
 
@@ -133,7 +133,7 @@ class Annotations:
         width = 380
         x, y = (self._camera.size[0] - width) / 2, 0.72 * self._camera.size[1]
         self._card(x - 16, y - 14, width + 32, 86, 0.95)
-        self._write(x, y, "Compiling the physics for this computer. It happens once.", self._theme.text)
+        self._write(x, y, "Preparing the physics on this computer. It happens once.", self._theme.text)
         for share, color in ((1, self._theme.field), (max(done, 0.02), self._theme.accent)):
             self._list.add_rect_filled(self._at(x, y + 25), self._at(x + share * width, y + 33), packed(color), 4)
         self._write(x, y + 42, f"{done:.0%}  {label}", self._theme.muted)

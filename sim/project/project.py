@@ -384,6 +384,10 @@ class Project:
 
         return [text.location for text in self._changed() if now(text) != text.on_disk]
 
+    def rebuilt(self) -> "Project":
+        """The same texts, with every part of the scene built again."""
+        return self._with_scene(self._scene.with_data(self._scene.data, afresh=True))
+
     def reloaded(self) -> "Project":
         """The files as they are now. Unsaved edits are kept in a file that has not changed."""
         conflicts, files = self.conflicts(), (self.scene_file, self.pcm_file)

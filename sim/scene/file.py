@@ -132,9 +132,9 @@ class SceneFile:
         for part in parts:
             self._check_replaceable((*path, part), old[part], new[part])  # type: ignore[index]
 
-    def with_data(self, data: dict[str, Any]) -> "SceneFile":
+    def with_data(self, data: dict[str, Any], afresh: bool = False) -> "SceneFile":
         """Raises InputError if the scene is then wrong. The fault is the edit's, so it has no file or line."""
-        built = build_scene(data, self.folder, self.built)
+        built = build_scene(data, self.folder, self.built, afresh)
         _raise_errors(built)
         return SceneFile(self.source, self.source_top, data, built)
 

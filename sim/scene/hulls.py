@@ -12,15 +12,24 @@ from .meshes import CACHED
 
 @lru_cache(maxsize=CACHED)
 def hull_of_points(points: tuple[Triple, ...]) -> Mesh:
-    return _hull(np.array(points, dtype=np.float64).reshape(-1, 3))
+    return hull_of_array(np.array(points, dtype=np.float64).reshape(-1, 3))
 
 
 @lru_cache(maxsize=CACHED)
 def hull_of_mesh(mesh: Mesh) -> Mesh:
-    return _hull(mesh.vertices)
+    return hull_of_array(mesh.vertices)
 
 
-def _hull(points: NDArray[np.float64]) -> Mesh:
+def is_flat(mesh: Mesh) -> bool:
+    """Whether it has no hull."""
+    try:
+        hull_of_mesh(mesh)
+    except InputError:
+        return True
+    return False
+
+
+def hull_of_array(points: NDArray[np.float64]) -> Mesh:
     from scipy.spatial import ConvexHull, QhullError
 
     try:

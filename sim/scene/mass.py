@@ -20,7 +20,7 @@ class Mass(NamedTuple):
 
 
 def shape_mass(shape: Shape, density: float) -> Mass:
-    """In the body's frame. Planes and triangle meshes have none."""
+    """In the body's frame. Planes have none. A mesh must be closed, and face outward."""
     volume, centre, inertia = _solid(shape)
     if shape.quaternion != UPRIGHT:  # R·I·Rᵀ
         turn = matrix(shape.quaternion)
@@ -42,7 +42,7 @@ def _solid(shape: Shape) -> Mass:
         x, y, z = shape.size
         volume = x * y * z
         return Mass(volume, ORIGIN, (*(volume * (a * a + b * b) / 12 for a, b in ((y, z), (x, z), (x, y))), 0, 0, 0))
-    if shape.kind == "hull" and shape.mesh:
+    if shape.kind in ("hull", "mesh") and shape.mesh:
         return _polyhedron(shape.mesh)
     if shape.kind not in ("sphere", "capsule", "cylinder"):
         return Mass()
@@ -56,10 +56,10 @@ def _solid(shape: Shape) -> Mass:
 
 @lru_cache(maxsize=512)
 def _polyhedron(mesh: Mesh) -> Mass:
-    """Sums the tetrahedra from an inner point to each face. For one, ∫x·xᵀ = V/20·(Σ v·vᵀ + Σv·Σvᵀ)."""
+    """Sums the signed tetrahedra from one point to each face. For one, ∫x·xᵀ = V/20·(Σ v·vᵀ + Σv·Σvᵀ)."""
     inner = mesh.vertices.mean(axis=0)
     corners = (mesh.vertices - inner)[mesh.faces]
-    volumes, sums = np.abs(np.linalg.det(corners)) / 6, corners.sum(axis=1)
+    volumes, sums = np.linalg.det(corners) / 6, corners.sum(axis=1)
     volume = float(volumes.sum())
     if volume == 0:
         return Mass()

@@ -18,6 +18,8 @@ from ..base.text import read_bytes
 from ..models.plugins import available_models, plugin_files
 from ..project.loading import Texts
 from ..project.project import Project, open_project
+from ..scene.concave import store
+from ..scene.concave.pieces import cuts_of
 from ..scene.importers.urdf.bare import is_urdf
 from ..scene.schema.keys import File
 from ..scene.schema.paths import Slot
@@ -41,6 +43,7 @@ class Bundle:
     controllers: tuple[tuple[int, float], ...]  # each with its period
     modules: tuple[str, ...]  # that the controllers import from beside them
     digest: str  # a hash of everything that affects a run's result
+    cuts: dict[str, store.Cut]  # the convex pieces of its concave meshes
 
 
 def pack(sim: Simulation) -> Bundle:
@@ -68,7 +71,10 @@ def pack(sim: Simulation) -> Bundle:
     for file in files:
         digest.update(hashlib.sha256(file.content).digest())
     indexed = tuple((paths.index(path), period) for path, period in controllers)
-    return Bundle(files, project.texts, tuple(map(paths.index, plugins)), indexed, tuple(modules), digest.hexdigest())
+    cuts = cuts_of(shape.mesh for body in project.scene.bodies for shape in body.shapes if shape.mesh)
+    return Bundle(
+        files, project.texts, tuple(map(paths.index, plugins)), indexed, tuple(modules), digest.hexdigest(), cuts
+    )
 
 
 def _with_relative_files(project: Project) -> Project:
@@ -120,6 +126,7 @@ class Unpacked:
         self._paths = [file.path for file in bundle.files]
         self._project: Project | None = None
         self._lock = threading.Lock()
+        store.in_memory.update(bundle.cuts)
 
     def simulation(self, values: dict[str, float]) -> Simulation:
         """A new simulation with these values set, and with its controllers read afresh."""

@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from ...base.errors import InputError
 from ...spatial.poses import about, from_rpy, multiply, placed, unit, z_onto
-from ..description import ORIGIN, UPRIGHT, Body, Quaternion, Shape
+from ..concave.pieces import as_hulls, convex_pieces, swelling
+from ..description import ORIGIN, UPRIGHT, Body, Mesh, Quaternion, Shape
 from ..hulls import hull_of_mesh, hull_of_points
 from ..mass import Mass, combined, principal_moments, shape_mass
 from ..meshes import load_mesh, mesh_files, millimetre_hint
 from ..schema.reader import Reader, Values
+from ..solids import solid_of
 from .incremental import Builder
 from .motions import build_motion
 
@@ -51,7 +53,7 @@ def build_body(builder: Builder, name: str, values: Values) -> Body:
 
 
 def _shapes(builder: Builder, items: Sequence[Values | None], free: bool) -> tuple[tuple[Shape, ...], Mass]:
-    """The shapes, and the mass of those that collide. On a free body a mesh is drawn, and its hull collides."""
+    """The shapes, and the mass of those that collide. On a free body a mesh is drawn, and hulls collide."""
     shapes: list[Shape] = []
     drawn_only: list[Shape] = []
     solids: list[Mass] = []
@@ -64,12 +66,29 @@ def _shapes(builder: Builder, items: Sequence[Values | None], free: bool) -> tup
                 shape = _shape(builder, item, free)
                 if shape.mesh and shape.kind == "mesh" and shape.collide and free:
                     drawn_only.append(replace(shape, collide=False))
-                    shape = replace(shape, kind="hull", mesh=hull_of_mesh(shape.mesh), visible=False)
-                shapes.append(shape)
-                if shape.collide:
-                    solids.append(shape_mass(shape, item["density"]))
+                    colliders, weighed = _free_mesh(builder, item, shape, shape.mesh)
+                else:
+                    colliders, weighed = [shape], [shape] if shape.collide and shape.kind != "mesh" else []
+                shapes += colliders
+                solids += [shape_mass(each, item["density"]) for each in weighed]
     kept = tuple(builder.keep(index, shape) for index, shape in enumerate(shapes + drawn_only))
     return builder.keep("shapes", kept), combined(solids)
+
+
+def _free_mesh(reader: Reader, values: Values, shape: Shape, mesh: Mesh) -> tuple[list[Shape], list[Shape]]:
+    """The shapes that collide in its place, and those that give its mass."""
+    name, where = values["file"].name, (*values.path, "file")
+    if not values["concave"]:
+        hull = as_hulls(shape, [hull_of_mesh(mesh)])
+        if "concave" not in values.given and (ratio := swelling(mesh)):
+            cause = f"{name} collides and weighs as its convex hull, which has {ratio:.3g} times its volume"
+            reader.warn(where, f"{cause}; add `concave = true` for its true shape, or `concave = false` for the hull")
+        return hull, hull
+    pieces, solid = convex_pieces(mesh, name), solid_of(mesh)
+    if pieces.doubt:
+        reader.warn(where, pieces.doubt)
+    hulls = as_hulls(shape, pieces.hulls)
+    return hulls, [replace(shape, mesh=solid)] if solid else hulls
 
 
 def orientation(reader: Reader, values: Values) -> Quaternion:

@@ -10,8 +10,9 @@ from ...base.errors import InputError, Problem
 from ...base.names import Names, shown
 from ...expressions.bytecode import Formula
 from ...spatial.poses import placed
-from ..description import ORIGIN, Body, Joint, JointKind, Robot, Servo, Shape
-from ..hulls import hull_of_mesh
+from ..concave.pieces import as_hulls, convex_pieces, swelling
+from ..description import ORIGIN, Body, Joint, JointKind, Mesh, Robot, Servo, Shape
+from ..hulls import hull_of_mesh, is_flat
 from ..importers.urdf import model
 from ..importers.urdf.posing import joint_values, link_poses
 from ..importers.urdf.reading import read_urdf
@@ -32,13 +33,14 @@ def build_robot(builder: Builder, name: str, values: Values) -> BuiltRobot | Non
     if values["urdf"] is None:
         return None
     file = builder.keep("file", values["urdf"])
-    urdf = builder.part("urdf", (file,), lambda: _read(builder, file, (*values.path, "urdf")))
+    concave = values["concave"]
+    urdf = builder.part("urdf", (file, concave), lambda: _read(builder, file, concave, (*values.path, "urdf")))
     return _RobotBuilder(builder, name, values, urdf).build() if urdf else None
 
 
-def _read(builder: Builder, file: Path, key: KeyPath) -> model.Urdf | None:
+def _read(builder: Builder, file: Path, concave: bool, key: KeyPath) -> model.Urdf | None:
     try:
-        urdf = read_urdf(file)
+        urdf = read_urdf(file, concave)
     except InputError as error:
         for problem in error.problems:
             builder.error(key, problem if problem.line else str(problem))
@@ -73,7 +75,7 @@ class _RobotBuilder:
         builder, bodies = self.builder, {}
         for name, link in urdf.links.items():
             fixed = values["fixed"] and name == root
-            inputs = link, surfaces.get(name, "Default"), fixed
+            inputs = link, surfaces.get(name, "Default"), fixed, values["concave"]
             body = Body(
                 f"{self.name}.{name}",
                 *poses[name],
@@ -85,6 +87,8 @@ class _RobotBuilder:
                 group=None if values["self_collide"] else self.name,
             )
             bodies[name] = builder.keep(("link", name), body)
+        if "concave" not in values.given:
+            self.warn_of_hulls(link for name, link in urdf.links.items() if not bodies[name].fixed)
         joints = [
             builder.keep(("joint", name), self.joint(joint, joint.kind, bodies[joint.child], pose))
             for name, joint in urdf.joints.items()
@@ -106,9 +110,13 @@ class _RobotBuilder:
                 found |= dict.fromkeys(matches, value) if value is not None else {}
         return found
 
-    def shapes(self, link: model.Link, surface: str, fixed: bool) -> tuple[Shape, ...]:
+    def shapes(self, link: model.Link, surface: str, fixed: bool, concave: bool) -> tuple[Shape, ...]:
         shapes = []
         for shape in link.shapes:
+            shape = replace(shape, surface=surface) if shape.collide and surface != shape.surface else shape
+            if concave and shape.collide and shape.mesh and not fixed and not is_flat(shape.mesh):
+                shapes += self.pieces(link, shape, shape.mesh)
+                continue
             try:
                 if shape.kind == "plane" and not fixed:
                     raise InputError("a plane needs the root link of a fixed robot")
@@ -118,8 +126,29 @@ class _RobotBuilder:
                 cause = f"a shape of {shown(link.name)} is left out: {error.cause}"
                 self.builder.warn((*self.values.path, "urdf"), Problem(cause, str(self.urdf.path), link.line))
                 continue
-            shapes.append(replace(shape, surface=surface) if shape.collide and surface != shape.surface else shape)
+            shapes.append(shape)
         return self.builder.keep("shapes", tuple(shapes))
+
+    def pieces(self, link: model.Link, shape: Shape, mesh: Mesh) -> list[Shape]:
+        with self.builder.at((*self.values.path, "concave")):
+            pieces = convex_pieces(mesh, f"the mesh of {shown(link.name)}")
+            if pieces.doubt:
+                self.builder.warn((*self.values.path, "concave"), pieces.doubt)
+            return as_hulls(shape, pieces.hulls) + [replace(shape, collide=False)] * shape.visible
+        return []
+
+    def warn_of_hulls(self, links: Iterable[model.Link]) -> None:
+        """Once for the whole robot."""
+        solids = [(shape.mesh, link.name) for link in links for shape in link.shapes if shape.collide]
+        swollen = {name: ratio for mesh, name in solids if mesh and (ratio := swelling(mesh))}
+        if swollen:
+            worst = max(swollen, key=swollen.__getitem__)
+            others = f", and those of {len(swollen) - 1} more links are too large too" if len(swollen) > 1 else ""
+            self.builder.warn(
+                (*self.values.path, "urdf"),
+                f"the mesh of {shown(worst)} collides as its convex hull, which has {swollen[worst]:.3g} times its "
+                f"volume{others}; add `concave = true` for true shapes, or `concave = false` for hulls",
+            )
 
     def joint(self, joint: model.Joint, kind: JointKind, child: Body, pose: Mapping[str, float]) -> Joint:
         servo, prefix = self.values["servo"], f"{self.name}."

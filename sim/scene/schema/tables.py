@@ -32,6 +32,11 @@ ROTATION = Table(
 POSE: dict[str, Key] = {"position": _triple("m"), "rotation": ROTATION}
 
 _ROD: dict[str, Key] = {"radius": _LENGTH, "length": _LENGTH, "from": _triple("m", None), "to": _triple("m", None)}
+_MESH: dict[str, Key] = {
+    "file": File(),
+    "scale": Array(Number(), (3,), (1.0, 1.0, 1.0), spread=True),
+    "concave": Flag(False),
+}
 SHAPE = _typed(
     {
         "plane": ({}, ()),
@@ -40,7 +45,7 @@ SHAPE = _typed(
         "capsule": (_ROD, ("radius",)),
         "cylinder": (_ROD, ("radius",)),
         "hull": ({"points": Array(_triple("m", None))}, ("points",)),
-        "mesh": ({"file": File(), "scale": Array(Number(), (3,), (1.0, 1.0, 1.0), spread=True)}, ("file",)),
+        "mesh": (_MESH, ("file",)),
     },
     {
         **POSE,
@@ -167,6 +172,7 @@ ROBOT = Table(
         **POSE,
         "fixed": Flag(False),
         "self_collide": Flag(False),
+        "concave": Flag(False),
         "pose": Named("joint", Number()),
         "servo": ROBOT_SERVO,
         "surfaces": Named("link", SurfaceName()),

@@ -105,7 +105,17 @@ def test_an_obj_file_keeps_the_colour_of_each_material(tmp_path):
         lambda text, data: data[:80] + struct.pack("<I", 5) + data[84:],
         lambda text, data: data + b" " * 100,
     ],
-    ids=["capitals", "one-line", "keywords-in-name", "solids", "no-end", "decimal-comma", "says-solid", "low-count", "padded"],
+    ids=[
+        "capitals",
+        "one-line",
+        "keywords-in-name",
+        "solids",
+        "no-end",
+        "decimal-comma",
+        "says-solid",
+        "low-count",
+        "padded",
+    ],
 )
 def test_an_stl_file_may_be_written_in_many_ways(tmp_path, rewrite):
     content = rewrite(BOX.export(file_type="stl_ascii"), BOX.export(file_type="stl"))

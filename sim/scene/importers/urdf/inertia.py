@@ -11,6 +11,7 @@ from ....spatial.poses import matrix
 from ...description import Shape
 from ...hulls import hull_of_mesh
 from ...mass import ENTRIES, Mass, combined, shape_mass
+from ...solids import solid_of
 from .geometry import pose_of
 from .markup import Element
 
@@ -20,13 +21,13 @@ _ROUNDING = 1.001  # a plate's largest moment is the sum of the others, and file
 _THINNEST = 1e-4  # a repaired body's least second moment, as a share of its greatest
 
 
-def solid_mass(shapes: Sequence[Shape]) -> Mass:
-    """The mass of the collision shapes, or else of the visual ones, with each mesh as its hull."""
+def solid_mass(shapes: Sequence[Shape], concave: bool) -> Mass:
+    """The mass of the collision shapes, or else of the visual ones, with each mesh as its hull unless `concave`."""
     parts = []
     for shape in [shape for shape in shapes if shape.collide] or shapes:
         with suppress(InputError):  # a flat mesh has no hull
-            solid = replace(shape, kind="hull", mesh=hull_of_mesh(shape.mesh)) if shape.mesh else shape
-            parts.append(shape_mass(solid, DENSITY))
+            mesh = shape.mesh and ((concave and solid_of(shape.mesh)) or hull_of_mesh(shape.mesh))
+            parts.append(shape_mass(replace(shape, mesh=mesh), DENSITY))
     return combined(parts)
 
 
@@ -34,7 +35,7 @@ def ball_inertia(mass: float) -> tuple[float, ...]:
     return (0.4 * mass * POINT_RADIUS**2,) * 3 + (0.0,) * 3
 
 
-def read_inertial(inertial: Element, shapes: Sequence[Shape]) -> tuple[Mass, str | None]:
+def read_inertial(inertial: Element, shapes: Sequence[Shape], concave: bool) -> tuple[Mass, str | None]:
     """In the link's frame. The text says what had to be repaired."""
     mass = inertial.child("mass").number("value", 0.0)
     if mass < 0:
@@ -49,7 +50,7 @@ def read_inertial(inertial: Element, shapes: Sequence[Shape]) -> tuple[Mass, str
     repair = None
     if least <= 1e-12 * most:
         fault = "no inertia" if not tensor.any() else f"an impossible inertia, with a principal moment of {least:.3g}"
-        if (solid := solid_mass(shapes)).mass:
+        if (solid := solid_mass(shapes, concave)).mass:
             inertia = tuple(value * mass / solid.mass for value in solid.inertia)
             return Mass(mass, com, inertia), f"{fault}; that of its shapes is used"
         if most <= 0:

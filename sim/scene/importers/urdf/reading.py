@@ -18,14 +18,17 @@ from .model import Joint, Link, Urdf
 _TOKEN = 1e-3  # a massless moving part gets this fraction of the lightest part's mass, or the mass matrix is singular
 
 
-def read_urdf(path: Path) -> Urdf:
-    """The InputError for a bad file lists the problem of each link and joint."""
-    return _Reader(path).read()
+def read_urdf(path: Path, concave: bool = False) -> Urdf:
+    """The InputError for a bad file lists the problem of each link and joint.
+
+    With `concave`, a mass or an inertia that the file lacks comes from the meshes themselves, and not their hulls.
+    """
+    return _Reader(path, concave).read()
 
 
 class _Reader:
-    def __init__(self, path: Path) -> None:
-        self.path, self.robot = path, read_markup(path)
+    def __init__(self, path: Path, concave: bool) -> None:
+        self.path, self.robot, self.concave = path, read_markup(path), concave
         self.errors: list[Problem] = []
         self.warnings = self.robot.warnings
         self.shapes = ShapeReader(self.robot, path.parent)
@@ -86,7 +89,7 @@ class _Reader:
         if visuals or (self.drawn and not element.first("visual")):  # otherwise the collision shapes are drawn
             solids = [replace(shape, visible=False) for shape in solids]
         inertial = element.child("inertial")
-        mass, repair = read_inertial(inertial, solids + visuals)
+        mass, repair = read_inertial(inertial, solids + visuals, self.concave)
         if repair:
             inertial.warn(f"the link {shown(name)} has {repair}")
         return Link(name, element.line, mass, (*solids, *visuals), weighed=inertial.first("mass") is not None)
@@ -129,7 +132,7 @@ class _Reader:
         anchored = root == "world" or planes or (not masses[root] and (links[root].weighed or floats))
         for head in (head for head, mass in masses.items() if not mass):
             quiet = anchored and head == root  # its mass matters only if a scene frees it
-            solids = {name: solid_mass(links[name].shapes) for name in parts[head]}
+            solids = {name: solid_mass(links[name].shapes, self.concave) for name in parts[head]}
             if any(solid.mass for solid in solids.values()) and (head == root or not links[head].weighed):
                 links |= {name: replace(links[name], mass=solid) for name, solid in solids.items()}
                 outcome = f"that of its shapes at {DENSITY:g} kg/m³ is used"
