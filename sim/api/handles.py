@@ -1,15 +1,16 @@
 """The handles of a scene's bodies, joints and robots, by name."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, Self, TypeVar
 
+from ..project.project import Project
 from .body import Body
 from .joint import Joint
 from .live_scene import LiveScene
 from .robot import Robot
 
-Handle = TypeVar("Handle")
+Handle = TypeVar("Handle", Body, Joint, Robot)
 _KINDS = ("bodies", "joints", "robots")
 
 
@@ -21,9 +22,10 @@ class Handles:
         self.bodies: Mapping[str, Body] = {}
         self.joints: Mapping[str, Joint] = {}
         self.robots: Mapping[str, Robot] = {}
+        self._aliases: dict[tuple[type, str], frozenset[str]] = {}  # all the names that one thing has had
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_live": self._live, "_names": None} | {kind: dict(vars(self)[kind]) for kind in _KINDS}
+        return vars(self) | {"_names": None} | {kind: dict(vars(self)[kind]) for kind in _KINDS}
 
     def current(self) -> Self:
         if self._names is not self._live.body_names:
@@ -33,7 +35,24 @@ class Handles:
             self.robots = self._renewed(self.robots, Robot, (robot.name for robot in scene.robots))
         return self
 
-    def _renewed(
-        self, old: Mapping[str, Handle], make: Callable[[LiveScene, str], Handle], names: Iterable[str]
-    ) -> Mapping[str, Handle]:
-        return MappingProxyType({name: old.get(name) or make(self._live, name) for name in names})
+    def note_rename(self, before: Project, after: Project) -> None:
+        """From now on a handle follows its thing between the two names, also when a restore takes the rename back."""
+        for kind, make in zip(_KINDS, (Body, Joint, Robot), strict=True):
+            for old, new in zip(getattr(before.scene, kind), getattr(after.scene, kind), strict=True):
+                if old.name != new.name:
+                    names = self._aliases.get((make, old.name), frozenset([old.name])) | {new.name}
+                    self._aliases |= {(make, name): names for name in names}
+
+    def _renewed(self, old: Mapping[str, Handle], make: type[Handle], names: Iterable[str]) -> Mapping[str, Handle]:
+        present = dict.fromkeys(names)
+        spare = {name: handle for name, handle in old.items() if name not in present}
+
+        def handle_for(name: str) -> Handle:
+            former = next((each for each in self._aliases.get((make, name), ()) if each in spare), None)
+            if former is None:
+                return make(self._live, name)
+            handle = spare.pop(former)
+            handle.name = name
+            return handle
+
+        return MappingProxyType({name: old.get(name) or handle_for(name) for name in present})

@@ -62,6 +62,8 @@ class Robot(Extensible):
         """The indices of its hinges and sliders among the scene's joints."""
         scene = self._live.project.scene
         if scene is not self._scene:
+            if all(robot.name != self.name for robot in scene.robots):
+                raise InputError(f"the robot {self.name!r} is no longer in the scene")
             own = {name for robot in scene.robots if robot.name == self.name for name in robot.joints}
             self._rows = tuple(i for i, j in enumerate(scene.joints) if j.name in own and j.kind in ("hinge", "slider"))
             self._driven = np.array([scene.joints[row].drive is not None for row in self._rows], bool)

@@ -136,6 +136,7 @@ class Simulation(Extensible):
         for follower in live.followers:
             follower.restored()
         self.quantity_reader.go_to(snapshot.summaries)
+        self._handles.current()
 
     def reset(self) -> None:
         """Start over, keeping the edits."""
@@ -249,6 +250,28 @@ class Simulation(Extensible):
             self.live_scene.apply(SetProject(self.project.with_value(path, value)))
         elif path:
             self.live_scene.apply(SetProject(self.project.with_values(path)))
+
+    def add(self, path: str, table: Any) -> None:
+        """Add a named table, such as `bodies.Ball`, with the keys that a scene file would give it, and start over."""
+        self._restructure(self.project.add({path: table}))
+
+    def remove(self, path: str) -> None:
+        """Remove a named table, with the joints, cables, rules and camera messages that need it, and start over."""
+        self._restructure(self.project.remove(path))
+
+    def rename(self, path: str, name: str) -> None:
+        """Rename a named table. Handles follow, and so does all that names it in the scene and its rules."""
+        before, after = self.project, self.project.rename(path, name)
+        self._handles.current().note_rename(before, after)
+        self.live_scene.apply(SetProject(after))
+        self._handles.current()
+
+    def _restructure(self, project: Project) -> None:
+        restarts = self.live_scene.restarts
+        self.live_scene.apply(SetProject(project))
+        if self.live_scene.restarts == restarts:
+            self.reset()
+        self._handles.current()
 
     def save(self, path: PathLike | None = None, *, overwrite: bool = False) -> None:
         """Write the edits back to the files, or to a copy at `path`, changing nothing else in them.

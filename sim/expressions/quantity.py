@@ -65,6 +65,16 @@ def parse_quantity(text: str, condition: bool = False) -> tuple[Step, ...]:
     return steps
 
 
+def with_names(text: str, change: Callable[[str], str]) -> str:
+    """A quantity or a condition with `change` applied to each of its names, and all else as it was."""
+    parser = _QuantityParser(text.translate(_QUOTES))
+    names = {step for step in parser.parse() if isinstance(step, str)}
+    for token, following in reversed(list(zip(parser.tokens, parser.tokens[1:], strict=False))):
+        if token.text in names and following.text != "(" and (new := change(token.text)) != token.text:
+            text = text[: token.start] + new + text[token.start + len(token.text) :]
+    return text
+
+
 def split_ending(name: str) -> tuple[str, str]:
     """`Leg.z.max` gives `Leg.z` and `max`. A name without one of the ENDINGS gives itself and ""."""
     stem, _, ending = name.rpartition(".")

@@ -4,6 +4,7 @@ An edit of types or rules is made to the text, which is then read again, so a sa
 of a value is checked against its model at once, and is written into the text only when the text is needed.
 """
 
+import itertools
 import math
 import numbers
 import re
@@ -220,6 +221,45 @@ class RulesFile:
                 check_name(name)
                 splices += editing.rename(word, name)
         return self._spliced(splices)
+
+    def with_names(
+        self, kind: RuleKind, renames: Mapping[str, str | None], scene: SceneNames | None, stem: tuple[str, str] | None
+    ) -> "RulesFile":
+        """The rules after a rename or a removal (None) in the scene, which `scene` describes. They keep their pairs.
+
+        `stem` is the old and the new name of the table that was renamed. A rule goes if one of its sides is empty, and
+        is repeated for a name that its wildcard no longer fits.
+        """
+
+        def fitting(word: str) -> frozenset[str]:
+            try:
+                return scene.find(kind, word) if scene else frozenset()
+            except InputError:
+                return frozenset()
+
+        def words(word: str, before: frozenset[str]) -> list[str]:
+            wanted = {new for name in before if (new := renames.get(name, name)) is not None}
+            if before.isdisjoint(renames):
+                return [word]
+            if stem and f"{folded(word)}.".startswith(f"{folded(stem[0])}."):
+                word = stem[1] + word[len(stem[0]) :]
+            kept = fitting(word) & wanted
+            return [word] * bool(kept) + sorted(wanted - kept)
+
+        splices: list[Splice] = []
+        emptied: list[RuleStatement] = []
+        for written, rule in zip(self.parsed.rules, self.rules.rules, strict=True):
+            if rule.kind != kind:
+                continue
+            pairs = list(itertools.product(words(written.left.text, rule.left), words(written.right.text, rule.right)))
+            if not pairs:
+                emptied.append(written)
+                continue
+            splices += editing.rename(written.left, pairs[0][0]) + editing.rename(written.right, pairs[0][1])
+            for left, right in pairs[1:]:
+                splices += editing.insert(self.parsed, editing.rule_text(kind, left, right, written.type.text), written)
+        splices += editing.remove(self.text, emptied)
+        return replace(self, scene=scene)._spliced(splices)
 
     def remove_rule(self, index: int) -> "RulesFile":
         return self._spliced(editing.remove(self.text, [self._rule(index)]))

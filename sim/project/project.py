@@ -2,9 +2,10 @@
 
 import hashlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from ..base import limits
 from ..base.atomic_write import FileChangedError, Write, free_path, write_files
 from ..base.errors import InputError, Problem, raise_any
 from ..base.names import Names, check_name
-from ..base.text import Text, read_bytes
+from ..base.text import Text, folded, read_bytes
 from ..models.builtin import BUILT_IN
 from ..models.plugins import plugin_sources, reloaded_models
 from ..pcm.file import RulesFile
@@ -23,8 +24,10 @@ from ..scene.bundled import is_bundled
 from ..scene.description import Scene
 from ..scene.file import SceneFile
 from ..scene.importers.urdf.bare import is_urdf
-from ..scene.schema.paths import find_slot, split_path
+from ..scene.schema.paths import Slot, find_slot, split_path, with_raw, without
 from ..scene.schema.tables import SCENE
+from ..scene.toml.reading import KeyPath
+from . import structure
 from .loading import PathLike, Texts, load_files, scene_names
 from .quantities import Place, check_arithmetic, resolve
 from .tunables import Tunable, contact_tunables, scene_tunables
@@ -213,6 +216,41 @@ class Project:
         return replace(self, _scene=scene, _pcm=RulesFile.read(text, file.models, file.scene))
 
     # Structure
+
+    def add(self, tables: Mapping[str, Any]) -> "Project":
+        """New named tables, by paths such as `bodies.Ball`. They may refer to each other."""
+        return self._with_scene(structure.added(self._scene, tables))
+
+    def remove(self, *paths: str) -> "Project":
+        """The joints, cables, rules and camera messages that need these tables go too."""
+        return Project(*structure.removed(self, self._scene, self._pcm, paths), self._pcm_given)._restart_checked()
+
+    def rename(self, path: str, name: str) -> "Project":
+        """All that refers to the table follows."""
+        return Project(*structure.renamed(self, self._scene, self._pcm, path, name), self._pcm_given)._restart_checked()
+
+    def slot(self, path: KeyPath) -> Slot:
+        """A key of the scene, with its schema, its value and what the file writes for it."""
+        return reduce(Slot.child, path, self._scene.top)
+
+    def with_written(self, changes: Mapping[KeyPath, Any]) -> "Project":
+        """Sets keys to exactly what the file is to say, as one edit. None leaves a key out."""
+        top = self._scene.top
+        for path, raw in changes.items():
+            slot = reduce(Slot.child, path, top)
+            if raw is not None or slot.raw is not None:
+                top = top._replace(raw=without(slot) if raw is None else with_raw(slot, raw))
+        return self._with_scene(self._scene.with_data(top.raw))
+
+    def members(self, table: str, name: str, kind: str = "bodies") -> list[str]:
+        """The names of the bodies, or of another `kind` of thing, that a named table makes."""
+        return structure.members(self._scene, table, name, kind)
+
+    def free_name(self, table: str, stem: str, also_taken: Iterable[str] = ()) -> str:
+        """`stem` if that is free, and else with the first number that makes it so."""
+        taken = set(map(folded, (*structure.taken_names(self._scene, table), *also_taken)))
+        names = chain([stem], (f"{stem.rstrip('0123456789')}{number}" for number in count(2)))
+        return next(name for name in names if folded(name) not in taken)
 
     def add_type(self, name: str, model: str = "GenericAContact") -> "Project":
         return self._with_rules(self._pcm.add_type(name, model))

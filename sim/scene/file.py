@@ -17,7 +17,7 @@ from .schema.reader import Finding
 from .toml.counting import check_counts
 from .toml.reading import KeyPath, parse_toml
 from .toml.spans import locate, offset_of
-from .toml.writing import path_text, rewritten
+from .toml.writing import path_text, rewritten, with_key_renamed
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +119,8 @@ class SceneFile:
 
     def _check_replaceable(self, path: KeyPath, old: Any, new: Any) -> None:
         """A table under a header of its own cannot lose keys, because their comments would be lost with them."""
-        if not isinstance(old, dict | list) or locate(self.source.content)[path].form in ("value", "inline"):
+        span = locate(self.source.content).get(path)
+        if not isinstance(old, dict | list) or not span or span.form in ("value", "inline"):
             return
         if isinstance(old, dict) and isinstance(new, dict) and old.keys() <= new.keys():
             parts: Iterable[str | int] = old
@@ -137,6 +138,20 @@ class SceneFile:
         built = build_scene(data, self.folder, self.built, afresh)
         _raise_errors(built)
         return SceneFile(self.source, self.source_top, data, built)
+
+    def settled(self) -> "SceneFile":
+        """With the edits so far written into the source, so that a later table of a removed name starts afresh."""
+        return SceneFile(self.text, self.top, self.data, self.built)
+
+    def with_renamed(self, table: str, old: str, new: str, data: dict[str, Any]) -> "SceneFile":
+        """`data` already uses the new name everywhere but in the table's own key. The table keeps its place."""
+
+        def rekeyed(data: dict[str, Any]) -> dict[str, Any]:
+            return data | {table: {new if name == old else name: item for name, item in data[table].items()}}
+
+        file = self.with_data(rekeyed(data))
+        text = rewritten(with_key_renamed(self.text, (table, old), new), rekeyed(self.data), file.data)
+        return SceneFile(text, file.top, file.data, file.built)
 
     def text_at(self, path: Path, pcm: str | None, copied: Mapping[Path, Path]) -> Text:
         """The scene as a file at `path`: with this `pcm`, and with its other files named from there.

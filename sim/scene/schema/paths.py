@@ -20,7 +20,7 @@ from ...expressions.bytecode import Formula, Op
 from ...expressions.parser import NUMBER, number_text
 from ..toml.reading import KeyPath, parse_toml, plain_toml
 from ..toml.writing import path_text
-from .keys import Array, Flag, Key, Named, Number, Paint, Table, Typed
+from .keys import Array, Flag, Key, Named, Number, Paint, String, Table, Typed
 from .reader import table_for, uses_names
 from .tables import SCENE
 
@@ -131,6 +131,18 @@ def with_raw(slot: Slot, raw: Any) -> dict[str, Any]:
     return with_raw(parent, {**(parent.raw or {}), part: raw})
 
 
+def without(slot: Slot) -> dict[str, Any]:
+    """The file's data with this key or element left out. A table of named things goes with the last of them."""
+    parent = slot.parent
+    assert parent, "the top of a file cannot be left out"
+    if isinstance(parent.raw, list):
+        return with_raw(parent, [item for index, item in enumerate(parent.raw) if index != slot.path[-1]])
+    if not isinstance(parent.raw, dict):
+        raise InputError(f"{path_text(slot.path)} cannot be left out")
+    rest = {name: item for name, item in parent.raw.items() if name != slot.path[-1]}
+    return without(parent) if not rest and isinstance(parent.key, Named) else with_raw(parent, rest)
+
+
 def to_raw(key: Key, value: Any, saved: Slot | None) -> Any:
     """What to write for a value from a slider, a script or a command line. `saved` is the key as the file has it."""
     if type(value) is float and isinstance(key, Number):  # the usual case, without the slower tests below
@@ -151,7 +163,8 @@ def to_raw(key: Key, value: Any, saved: Slot | None) -> Any:
         return [to_raw(inner, item, saved.child(i) if saved and alike else None) for i, item in enumerate(value)]
     if isinstance(value, Mapping) and all(isinstance(name, str) for name in value):
         keys = table_for(key, dict(value)).keys if isinstance(key, Table | Typed) else {}
-        return {name: to_raw(keys.get(name, key), item, None) for name, item in value.items()}
+        other = key.item if isinstance(key, Named) else String()
+        return {name: to_raw(keys.get(name, other), item, None) for name, item in value.items()}
     if isinstance(value, os.PathLike):
         return Path(value).as_posix()
     raise InputError(f"expected a number, text or a list, not {type(value).__name__}")

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
@@ -22,6 +22,8 @@ class Span:
     start: int = 0  # of a value or an inline table
     end: int = 0
     last: int | None = None  # inline tables and sections: the end of the last entry, or of the header
+    mentions: list[tuple[int, int]] = field(default_factory=list)  # each place where its own part of a key is written
+    lines: list[tuple[int, int]] = field(default_factory=list)  # the sections and outermost entries that lie in it
 
 
 @lru_cache(maxsize=2)
@@ -58,19 +60,26 @@ class _Scanner:
     def document(self) -> None:
         table: KeyPath = ()
         while character := self.peek():
+            start = self.at
             if character == "[":
                 table = self.header()
+                for depth in range(1, len(table) + 1):
+                    self.spans[table[:depth]].lines.append((start, self.at))
             else:
-                self.entry(table)
+                path = self.entry(table)
+                for depth in range(1, len(path) + 1):
+                    lines = self.spans[path[:depth]].lines
+                    lines.append((lines.pop()[0] if depth <= len(table) else start, self.at))
             self.spans[table].last = self.at
 
-    def key(self) -> list[str]:
+    def key(self) -> list[tuple[str, tuple[int, int]]]:
         parts = []
         while True:
-            part, dot = self.read(_KEY).groups()
+            found = self.read(_KEY)
+            part, dot = found.groups()
             if part[0] in "\"'":
                 part = tomllib.loads(f"key = {part}")["key"] if "\\" in part else part[1:-1]
-            parts.append(part)
+            parts.append((part, found.span(1)))
             if not dot:
                 return parts
 
@@ -81,27 +90,30 @@ class _Scanner:
         parts = self.key()
         self.at += brackets
         path: KeyPath = ()
-        for number, part in enumerate(parts, 1):
+        for number, (part, place) in enumerate(parts, 1):
             path += (part,)
-            self.spans.setdefault(path, Span("implied", start))
+            self.spans.setdefault(path, Span("implied", start)).mentions.append(place)
             if brackets == 2 and number == len(parts):
                 self.counts[path] = self.counts.get(path, 0) + 1
             if path in self.counts:
                 path += (self.counts[path] - 1,)
-        self.spans[path] = Span("section", start)
+        span = self.spans.setdefault(path, Span("section", start))
+        span.form, span.key = "section", start
         return path
 
-    def entry(self, path: KeyPath) -> None:
+    def entry(self, path: KeyPath) -> KeyPath:
         start = self.at
-        for part in self.key():
+        for part, place in self.key():
             path += (part,)
-            self.spans.setdefault(path, Span("dotted", start))
+            self.spans.setdefault(path, Span("dotted", start)).mentions.append(place)
         self.at += 1  # the =
         self.value(path, start)
+        return path
 
     def value(self, path: KeyPath, key: int) -> None:
         opening = self.peek()
-        span = self.spans[path] = Span("inline" if opening == "{" else "value", key, self.at)
+        span = self.spans.setdefault(path, Span("value", key))
+        span.form, span.key, span.start = "inline" if opening == "{" else "value", key, self.at
         if opening in "[{":
             self.at += 1
             index = 0

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...base.text import Splice, Text
-from .reading import KeyPath
+from .reading import KeyPath, parse_toml
 from .spans import locate
 
 _HEADER_DEPTH = 2  # a new table down to `[bodies.NAME]` gets a header, and a deeper one is written inline
+_WIDE = 100  # characters, past which a new list of tables gets a line for each
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 
 
@@ -44,13 +45,17 @@ def _sections_text(path: KeyPath, table: dict[str, Any]) -> str:
     """The keys of a table at `path`, under the headers that they need."""
     import tomlkit
 
-    def section(depth: int, keys: dict[str, Any]) -> Any:
-        inner = {key for key, value in keys.items() if isinstance(value, dict) and depth < _HEADER_DEPTH}
+    def section(path: KeyPath, keys: dict[str, Any]) -> Any:
+        headed = len(path) < _HEADER_DEPTH and path != ("params",)
+        inner = {key for key, value in keys.items() if isinstance(value, dict) and headed}
         made = tomlkit.table(is_super_table=bool(keys) and len(inner) == len(keys))
-        made.update({key: section(depth + 1, value) if key in inner else _inline(value) for key, value in keys.items()})
+        for key, value in keys.items():
+            made[key] = section((*path, key), value) if key in inner else _inline(value)
+            if isinstance(value, list) and len(value) > 1 and isinstance(value[0], dict) and len(str(value)) > _WIDE:
+                made[key].multiline(True)
         return made
 
-    item = section(len(path), table)
+    item = section(path, table)
     for key in reversed(path):
         item = tomlkit.table(is_super_table=True).append(str(key), item)
     return tomlkit.dumps(dict(item.value.items())).strip("\n")
@@ -61,11 +66,14 @@ def _entries(prefix: KeyPath, table: dict[str, Any]) -> list[str]:
 
 
 def rewritten(text: Text, old: dict[str, Any], new: dict[str, Any]) -> Text:
-    """`text` reads as `old`; the result reads as `new`. Keys may only go from a table that is written inline."""
+    """`text` reads as `old`; the result reads as `new`. A key that goes takes the comments on its lines with it."""
     if old == new:
         return text
+    if lines := sorted(_lines_to_delete(text, (), old, new)):
+        text = text.spliced(_deletions(text, lines))
+        old = parse_toml(text)
     writer = _Writer(text)
-    splices = list(writer.changes((), old, new))
+    splices = [*writer.changes((), old, new), *writer.after_their_kind]
     if writer.sections:
         end, newline = len(text.content), text.newline
         ended = text.content.endswith(("\n", "\r"))
@@ -74,11 +82,57 @@ def rewritten(text: Text, old: dict[str, Any], new: dict[str, Any]) -> Text:
     return text.spliced(splices)
 
 
+def _left_out(old: list[Any], new: list[Any]) -> list[int]:
+    """The indices to delete from `old` so that it becomes `new`; none if deleting cannot do that."""
+    gone: list[int] = []
+    for index, item in enumerate(old):
+        if index - len(gone) == len(new) or item != new[index - len(gone)]:
+            gone.append(index)
+    return gone if len(old) - len(gone) == len(new) else []
+
+
+def with_key_renamed(text: Text, path: KeyPath, name: str) -> Text:
+    return text.spliced((*place, path_text((name,))) for place in locate(text.content)[path].mentions)
+
+
+def _lines_to_delete(text: Text, path: KeyPath, old: Any, new: Any) -> Iterator[tuple[int, int]]:
+    """The sections and entries that go, or that cannot be changed where they stand."""
+    span = locate(text.content)[path]
+    if old is new or span.form in ("value", "inline"):
+        return
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old:
+            if key in new:
+                yield from _lines_to_delete(text, (*path, key), old[key], new[key])
+            else:
+                yield from locate(text.content)[(*path, key)].lines
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from _lines_to_delete(text, (*path, index), *pair)
+    else:
+        yield from span.lines
+
+
+def _deletions(text: Text, lines: list[tuple[int, int]]) -> Iterator[Splice]:
+    """Whole lines go, and so does a blank line that would be left beside another or at the end."""
+    content, blocks = text.content, list[tuple[int, int]]()
+    for first, last in lines:
+        start, end = text.line_span(first)[0], text.line_span(last)[1]
+        end = min(len(content), end + (2 if content.startswith("\r\n", end) else 1))
+        joins = blocks and not content[blocks[-1][1] : start].strip()
+        blocks.append((blocks.pop()[0] if joins else start, end))
+    for start, end in blocks:
+        previous = text.line_span(start - 1)[0] if start else 0
+        between_blanks = not (content[previous:start] + content[end : text.line_span(end)[1]]).strip()
+        yield previous if between_blanks else start, end, ""
+
+
 class _Writer:
     def __init__(self, text: Text) -> None:
         self.text = text
         self.spans = locate(text.content)
         self.sections: list[str] = []  # new ones, for the end of the file
+        self.after_their_kind: list[Splice] = []  # new sections, which follow any entry added at the same place
 
     def changes(self, path: KeyPath, old: Any, new: Any) -> Iterator[Splice]:
         if old is new or old == new:
@@ -90,10 +144,39 @@ class _Writer:
         elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
             for index, pair in enumerate(zip(old, new, strict=True)):
                 yield from self.changes((*path, index), *pair)
+        elif isinstance(old, list) and isinstance(new, list) and old and new[: len(old)] == old:
+            yield from self.appended(path, len(old), new[len(old) :])
+        elif isinstance(old, list) and isinstance(new, list) and new and (gone := _left_out(old, new)):
+            yield from self.shortened(path, gone, new)
         else:
             yield self.spans[path].start, self.spans[path].end, value_text(new)
 
+    def appended(self, path: KeyPath, count: int, items: list[Any]) -> Iterator[Splice]:
+        """If the list's last element has a line of its own, so does each new one."""
+        last, content = self.spans[(*path, count - 1)], self.text.content
+        indent, end = content[self.text.line_span(last.start)[0] : last.start], self.text.line_span(last.end)[1]
+        if not indent.strip() and re.fullmatch(r"\s*,\s*(#.*)?", content[last.end : end]):
+            yield end, end, "".join(f"{self.text.newline}{indent}{value_text(item)}," for item in items)
+        else:
+            yield last.end, last.end, "".join(f", {value_text(item)}" for item in items)
+
+    def shortened(self, path: KeyPath, gone: list[int], new: list[Any]) -> list[Splice]:
+        """Elements that have a line each go with those lines. Otherwise the list is written anew."""
+        content, splices = self.text.content, list[Splice]()
+        for span in (self.spans[(*path, index)] for index in gone):
+            start, end = self.text.line_span(span.start)[0], self.text.line_span(span.end)[1]
+            if content[start : span.start].strip() or not re.fullmatch(r"\s*,\s*(#.*)?", content[span.end : end]):
+                return [(self.spans[path].start, self.spans[path].end, value_text(new))]
+            splices.append((start, end + (2 if content.startswith("\r\n", end) else 1), ""))
+        return splices
+
     def additions(self, path: KeyPath, added: dict[str, Any]) -> Iterator[Splice]:
+        lines = self.spans[path].lines
+        if len(path) == 1 and added and lines and self.follows_a_header(path, added):
+            end, newline = self.text.line_span(lines[-1][1])[1], self.text.newline
+            sections = ("\n\n" + _sections_text(path, added)).replace("\n", newline)
+            self.after_their_kind.append((end, end, sections))
+            return
         if self.spans[path].form == "implied":
             self.add_section(path, added)
             return
@@ -117,6 +200,12 @@ class _Writer:
             line = self.text.content[start:end]
             indent = line[: len(line) - len(line.lstrip(" \t"))]
             yield end, end, "".join(newline + indent + entry for entry in entries)
+
+    def follows_a_header(self, path: KeyPath, added: dict[str, Any]) -> bool:
+        """Whether new tables belong under headers of their own, after the last of their kind."""
+        span = self.spans[path]
+        headed = span.form == "implied" or (span.form == "section" and span.lines[-1][0] != span.key)
+        return headed and path != ("params",) and all(isinstance(value, dict) for value in added.values())
 
     def add_section(self, path: KeyPath, table: dict[str, Any]) -> None:
         if table:
