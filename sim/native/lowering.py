@@ -105,10 +105,13 @@ def _element(builder: Any, kind: TableType, table: Any, index: Any) -> Any:
 
 
 def _check(context: Any, builder: Any, index: Any, comparison: str, limit: Any) -> None:
+    """A bad index ends the process. An exception would stop at the unit's entry, whose caller may ignore its status."""
     if CHECK_BOUNDS:
         with cgutils.if_unlikely(builder, builder.not_(builder.icmp_unsigned(comparison, index, limit))):
             cgutils.printf(builder, f"index %lld of %lld in {builder.function.name[:120]}\n", index, limit)
-            context.call_conv.return_user_exc(builder, IndexError)
+            for name, arguments in (("fflush", [POINTER(None)]), ("abort", [])):
+                kind = ir.FunctionType(ir.VoidType(), [each.type for each in arguments])
+                builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
 @infer_global(operator.getitem)

@@ -69,3 +69,8 @@ def exercise(sample: Sample) -> int:
 @kernel
 def small(sample: Sample) -> int:
     return 0
+
+
+@kernel
+def past_the_end(sample: Sample) -> int:
+    return int(sample.items[len(sample.items)].chosen)

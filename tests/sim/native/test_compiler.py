@@ -94,3 +94,21 @@ def test_a_program_that_ends_while_a_thread_compiles_takes_its_workers_along(tmp
     monkeypatch.setenv("PCMLAB_CACHE", str(tmp_path))
     assert launch(LEAVE).communicate()[0] == b""  # a worker that lived on would hold this pipe, and fail into it
     assert not any(tmp_path.iterdir())
+
+
+BAD_INDEX = """
+from pcmlab.sim.native import call
+sample = Sample(); sample.items = Table(Item, 3)
+call(*prepare([Unit("bad", past_the_end, (Sample,))]), sample)
+print("went on")
+"""
+
+
+def test_with_bounds_checked_a_bad_index_ends_the_process_though_its_status_is_ignored(tmp_path, monkeypatch):
+    monkeypatch.setenv("PCMLAB_CACHE", str(tmp_path))
+    monkeypatch.setenv("PCMLAB_CHECK_BOUNDS", "1")
+    monkeypatch.chdir(tmp_path)
+    process = launch(BAD_INDEX)
+    output = process.communicate()[0]
+    assert process.returncode != 0 and b"index 3 of 3" in output and b"past_the_end" in output
+    assert b"went on" not in output
