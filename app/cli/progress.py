@@ -61,5 +61,3 @@ def simulate(sim: "Simulation", seconds: float, every: float | None = None) -> I
             sim.step(min(stride, total - done))
             show(done / total, "Simulating")
             yield
-    if sim.missed_steps:
-        print(f"warning: the solver missed its tolerance in {sim.missed_steps} of {sim.steps} steps", file=sys.stderr)

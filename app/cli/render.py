@@ -16,8 +16,10 @@ from ..view.theme import THEMES
 from . import lesson
 from .options import SceneOptions, seconds, takes_scene
 from .progress import prepare, progress_bar, simulate
+from .warnings import print_run_warnings
 
 if TYPE_CHECKING:
+    from ...sim.api.view import RunWarning
     from ..export.video import Frame
     from ..lab.lab import Lab
 
@@ -83,7 +85,18 @@ def command(
         moments = _until(lab, duration) if kind == ".png" else scene_frames(lab, count, rate)
     lab.options.theme_name, lab.options.key_hints = theme, False
     lab.notices.clear()
-    _write(lab, moments, output, pixels, rate)
+    warnings: dict[RunWarning, None] = {}
+    try:
+        _write(lab, _noting(warnings, lab, moments), output, pixels, rate)
+    finally:
+        print_run_warnings([*warnings, *lab.sim.view.run_warnings])
+
+
+def _noting(warnings: "dict[RunWarning, None]", lab: "Lab", moments: Iterator[float]) -> Iterator[float]:
+    """Gathers the warnings at each moment, since a scene or a lesson may start over and take them back."""
+    for done in moments:
+        warnings.update(dict.fromkeys(lab.sim.view.run_warnings))
+        yield done
 
 
 def _write(lab: "Lab", moments: Iterator[float], output: Path, size: tuple[int, int], rate: int) -> None:

@@ -16,6 +16,8 @@ from ...sim.base.errors import InputError, SimulationError
 from ..export.tables import csv_file, csv_line
 from .options import SceneOptions, Seconds, seconds, takes_scene
 from .progress import simulate
+from .verify import run_check, verdict_fields, verdict_lines
+from .warnings import print_run_warnings
 
 if TYPE_CHECKING:
     from ...sim import Simulation
@@ -24,6 +26,7 @@ _BODY = ("position", "quaternion", "velocity", "angular_velocity")
 _JOINT = ("value", "speed", "force")
 _CONTACT = ("a", "b", "contact", "held", "angle", "force", "depth", "points", "orientation", "age")
 _EVENT = ("index", "time", "kind", "a", "b", "contact", "angle")
+_WARNING = ("time", "body", "cause")
 _LISTED = 20  # bodies in the summary
 
 
@@ -37,21 +40,35 @@ def command(
     measure: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A quantity to report, such as Body.z.max. May repeat.")
     ] = None,
+    verify: Annotated[
+        bool, typer.Option("--verify", help="Run again much more finely, and say how far the result moves.")
+    ] = False,
 ) -> None:
     """Simulate without a window."""
+    from ...sim.verify.check import Check
+    from ...sim.verify.rerun import Recipe
+
     duration, period = seconds("--time", time), seconds("--every", every)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a controller's prints would spoil the JSON
         sim = options.load()
         names = _expect(sim, measure or ())
-        with _table(sim, csv, names) if csv else nullcontext(lambda: None) as add_row:
-            for _ in simulate(sim, duration, period if csv else None):
-                add_row()
+        recipe, ticks = Recipe.of(sim), round(duration / sim.project.scene.world.step)
+        try:
+            with _table(sim, csv, names) if csv else nullcontext(lambda: None) as add_row:
+                for _ in simulate(sim, duration, period if csv else None):
+                    add_row()
+        finally:
+            print_run_warnings(sim.view.run_warnings)
         measures = {name: sim.quantity_reader.read(name) for name in names}
+    check = Check(sim, names, recipe, ticks) if verify else None
     if as_json:
         finite = {name: value if value is None or math.isfinite(value) else None for name, value in measures.items()}
-        print(json.dumps(_state(sim) | ({"measures": finite} if measures else {})))
+        state = _state(sim) | ({"measures": finite} if measures else {})
+        print(json.dumps(state | ({"verify": verdict_fields(run_check(check))} if check else {})))
     else:
-        print(_summary(sim), *(_measure_line(sim, *each) for each in measures.items()), sep="\n")
+        print(_summary(sim), *(_measure_line(sim, *each) for each in measures.items()), sep="\n", flush=True)
+        if check:
+            print(*verdict_lines(run_check(check)), sep="\n")
 
 
 def _expect(sim: "Simulation", names: Sequence[str]) -> list[str]:
@@ -151,6 +168,7 @@ def _state(sim: "Simulation") -> dict[str, Any]:
         "joints": {name: fields(sim.joint(name), _JOINT) for name in _scalar_joints(sim)},
         "contacts": [fields(contact, _CONTACT) for contact in sim.contacts],
         "events": [fields(event, _EVENT) for event in sim.events],
+        "run_warnings": [fields(warning, _WARNING) for warning in sim.view.run_warnings],
     }
 
 

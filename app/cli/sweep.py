@@ -85,6 +85,8 @@ def command(
             print(csv_text(job, rows), end="")
     if plot:
         draw_sweep(plot, job, rows, sim.project)
+    if warned := [rows[point].warning for point in grid if rows[point].warning]:
+        print(f"warning: {len(warned)} of {len(grid)} runs gave warnings. The first: {warned[0]}", file=sys.stderr)
     failures = [rows[point].error for point in grid if rows[point].error]
     if failures:
         print(f"warning: {len(failures)} of {len(grid)} runs failed. The first: {failures[0]}", file=sys.stderr)

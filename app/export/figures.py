@@ -51,7 +51,10 @@ def figure(file: Path, title: str, count: int, columns: int = 3) -> Iterator[lis
 
 
 def draw_sweep(file: Path, job: "Job", rows: "dict[Point, Row]", project: "Project") -> None:
-    """For each measure, a curve over one axis or a heat map over two. A cross marks a run that failed."""
+    """For each measure, a curve over one axis or a heat map over two. A cross marks a run that failed.
+
+    A ring marks one that gave a warning.
+    """
     import numpy as np
 
     from .sweep_chart import labelled, results, scales
@@ -60,7 +63,9 @@ def draw_sweep(file: Path, job: "Job", rows: "dict[Point, Row]", project: "Proje
     orders = [np.argsort(axis.values) for axis in axes]
     places = [axis.values[order] for axis, order in zip(axes, orders, strict=True)]
     shown = [dict(zip(ours.values, axis.values, strict=True)) for ours, axis in zip(job.axes, axes, strict=True)]
-    failed = [[to[value] for to, value in zip(shown, row.point, strict=True)] for row in rows.values() if row.error]
+    at = {point: [to[value] for to, value in zip(shown, point, strict=True)] for point in rows}
+    failed, warned = [at[row.point] for row in rows.values() if row.error], [r for r in rows.values() if r.warning]
+    ring = {"s": 110, "facecolors": "none", "edgecolors": VERMILION, "label": "warned", "clip_on": False}
     cross = {"marker": "x", "color": VERMILION, "label": "failed", "clip_on": False}
     title = f"{project.scene.title or project.scene_file.stem}, after {job.seconds:g} s"
     with figure(file, title, len(job.measures)) as plots:
@@ -76,4 +81,8 @@ def draw_sweep(file: Path, job: "Job", rows: "dict[Point, Row]", project: "Proje
                 x, *y = np.transpose(failed)
                 along = {} if y else {"transform": plot.get_xaxis_transform()}
                 plot.scatter(x, y[0] if y else np.zeros_like(x), **cross, **along)
-                plot.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0)
+            if warned:
+                x, y = np.array([[*at[row.point], row.values[place]][:2] for row in warned], float).T
+                plot.scatter(x, y, **ring)
+            if failed or warned:
+                plot.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, ncols=2)

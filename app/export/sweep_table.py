@@ -17,7 +17,8 @@ _LARGEST = 500_000_000  # bytes
 
 
 def heading(job: Job) -> list[object]:
-    return [*(axis.path for axis in job.axes), *(measure.name for measure in job.measures), "error"]
+    own = [*(axis.path for axis in job.axes), *(measure.name for measure in job.measures)]
+    return [*own, "error", "run.warning" if "warning" in own else "warning"]
 
 
 def csv_text(job: Job, rows: dict[Point, Row]) -> str:
@@ -26,7 +27,7 @@ def csv_text(job: Job, rows: dict[Point, Row]) -> str:
 
 
 def _cells(row: Row) -> list[object]:
-    return [*row.point, *row.values, row.error]
+    return [*row.point, *row.values, row.error, row.warning]
 
 
 def _lines(rows: Iterable[Iterable[object]]) -> str:
@@ -60,12 +61,12 @@ class SweepTable:
         try:
             if next(lines, columns) != columns:
                 raise self._foreign("its columns are not those of this sweep", 1)
-            for *numbers, error in filter(None, lines):
+            for *numbers, error, warning in filter(None, lines):
                 point = tuple(map(float, numbers[:count]))
-                if len(numbers) + 1 != len(columns) or point not in grid:
+                if len(numbers) + 2 != len(columns) or point not in grid:
                     raise self._foreign("this row is not a point of this sweep", lines.line_num)
                 if not error:
-                    self.rows[point] = Row(point, tuple(map(_number, numbers[count:])))
+                    self.rows[point] = Row(point, tuple(map(_number, numbers[count:])), warning=warning)
         except InputError:
             raise
         except (ValueError, csv.Error):

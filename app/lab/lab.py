@@ -16,6 +16,7 @@ from ..view.notices import Notice, Notices
 from ..view.options import ViewOptions
 from ..view.scene_view import SceneView
 from ..view.viewport import Viewport
+from .accuracy import Accuracy
 from .editor import Editor
 from .event_rows import EventRows
 from .mouse_spring import MouseSpring
@@ -103,6 +104,7 @@ class Lab:
         captioned = self.options.presenting or self.lesson is not None
         navigator = self.viewport.navigator
         sources = Sources(view, self.sim, earlier, navigator, self.shaker, self.options, playback.speed, captioned)
+        sources = sources._replace(finer=self.state(Accuracy).ghost(self.runner.history))
         return view, sketch_overlays(self.options.overlays - self.shaker.hidden_overlays(playback.paused), sources)
 
     def message(self) -> Notice | None:

@@ -7,7 +7,7 @@ from ...sim import Simulation
 from ..navigator import GrabNavigator
 from ..shaker.view import ShakerView
 from ..view.options import ViewOptions
-from ..view.scene_view import SceneView
+from ..view.scene_view import Poses, SceneView
 from . import bodies, comparing, cones, contacts, joints, links, navigator, scenery, shaker
 from .sketch import Sketch
 
@@ -23,6 +23,7 @@ class Sources(NamedTuple):
     options: ViewOptions
     speed: float  # of the playback
     captioned: bool  # whether a caption below the view shows the scene's title
+    finer: Poses | None = None  # the finer run of a check of accuracy, at the same time
 
 
 class Overlay(NamedTuple):
@@ -50,6 +51,7 @@ OVERLAYS = (  # later ones are drawn over earlier ones
     Overlay("points", "Contact points", lambda sketch, s: contacts.points(sketch, s.view, s.sim), key="4"),
     Overlay("pins", "Pins and their gauges", lambda sketch, s: contacts.pins(sketch, s.view, s.sim, s.speed), key="5"),
     Overlay("ghost", "Earlier run", lambda sketch, s: comparing.ghost(sketch, s.view, s.earlier)),
+    Overlay("finer", "Finer run", lambda sketch, s: comparing.finer(sketch, s.finer)),
     Overlay("pull", "Pulling spring", lambda sketch, s: comparing.spring(sketch, s.view, s.sim)),
     Overlay("cones", "Friction cones", lambda sketch, s: cones.cones(sketch, s.view, s.sim), on=False),
     Overlay(

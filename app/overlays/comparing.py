@@ -1,4 +1,4 @@
-"""The earlier run as translucent bodies (its ghost), and the mouse spring."""
+"""An earlier or a finer run as translucent bodies (its ghost), and the mouse spring."""
 
 import math
 
@@ -6,11 +6,11 @@ import numpy as np
 
 from ...sim import Simulation
 from ...sim.spatial.rotations import rotate
-from ..view.scene_view import SceneView
+from ..view.scene_view import Poses, SceneView
 from ..view.theme import BLUE, PURPLE, THEMES, faded, rgb
 from .sketch import Sketch
 
-GHOST = rgb(0xC9E6FF, 0.38)
+GHOST, FINER = rgb(0xC9E6FF, 0.38), rgb(0x2FE0A8, 0.55)
 
 
 def ghost(sketch: Sketch, view: SceneView, earlier: Simulation | None) -> None:
@@ -18,6 +18,12 @@ def ghost(sketch: Sketch, view: SceneView, earlier: Simulation | None) -> None:
         color = GHOST if view.theme is THEMES["dark"] else faded(BLUE, 0.3)
         sketch.ghost(earlier.view.positions, earlier.view.quaternions, color)
         sketch.explain("earlier run", faded(color, 0.9))
+
+
+def finer(sketch: Sketch, poses: Poses | None) -> None:
+    if poses:
+        sketch.ghost(*poses, FINER)
+        sketch.explain("finer run", faded(FINER, 0.9))
 
 
 def spring(sketch: Sketch, view: SceneView, sim: Simulation) -> None:

@@ -5,6 +5,7 @@ import math
 from imgui_bundle import imgui
 
 from ..documents.document import Document
+from ..lab.accuracy import Accuracy
 from ..lab.editor import Editor
 from ..lab.lab import Lab
 from ..lab.playback import FASTEST, SLOWEST
@@ -12,6 +13,7 @@ from ..lab.runner import Runner
 from ..view.theme import Theme
 from . import style
 from .menus import MENUS
+from .panels.accuracy import draw_buttons
 from .widgets import slider, text, tooltip
 
 
@@ -28,6 +30,9 @@ def draw(lab: Lab) -> None:
         imgui.dummy((2, 0))
     imgui.dummy((14, 0))
     _transport(lab.editor, lab.runner, lab.document, lab.options.theme)
+    draw_buttons(lab.state(Accuracy), lab.runner, lab.panels, lab.notices, lab.options.theme)
+    imgui.set_cursor_pos_x(max(imgui.get_cursor_pos_x(), imgui.get_window_width() - 4.4 * imgui.get_font_size()))
+    text("F1: keys", lab.options.theme.muted)
     imgui.end_main_menu_bar()
 
 
@@ -73,8 +78,3 @@ def _transport(editor: Editor, runner: Runner, document: Document, theme: Theme)
     if document.unsaved:
         text("  unsaved", theme.warning)
         tooltip("Ctrl+S saves your edits")
-    if editor.sim.missed_steps:
-        text(f"  {editor.sim.missed_steps} inexact steps", theme.warning)
-        tooltip("Steps in which the solver stopped before it reached world.tolerance")
-    imgui.set_cursor_pos_x(max(imgui.get_cursor_pos_x(), imgui.get_window_width() - 4.4 * size))
-    text("F1: keys", theme.muted)

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..base.tolerances import CLEARANCE
 from ..engine.pair_access import pairs_in, points_in
+from ..engine.run_warnings import RunWarning, run_warnings
 from ..spatial.rotations import Array, rotate
 from .arrays import frozen
 from .contact import Contact, adhering_pads, listed_pairs, touching
@@ -42,6 +43,11 @@ class View:
     @property
     def turned(self) -> Array:
         return self._bodies("turned")
+
+    @property
+    def run_warnings(self) -> tuple[RunWarning, ...]:
+        """As `sim.run_warnings`, which a script may have replaced with an attribute of its own."""
+        return run_warnings(self._live.engine)
 
     @property
     def tug(self) -> Tug:

@@ -58,7 +58,7 @@ def pack(sim: Simulation) -> Bundle:
     for model in (contact.model for contact in project.rules.types):
         if not plugin_files({model.__name__: model}) and installed.get(model.__name__) is not model:
             raise InputError(f"a sweep needs the model {model.__name__} in a plugin file, to send to its workers")
-    modules = {name: file for path, _ in controllers for name, file in _modules_beside(path)}
+    modules = {name: file for path, _ in controllers for name, file in modules_beside(path)}
     paths = list(dict.fromkeys([*project.files, *(path for path, _ in controllers), *modules.values()]))
     written = range(is_urdf(project.scene_file), 2 if project.pcm_file else 1)  # these travel as `texts`
     files = tuple(
@@ -97,7 +97,7 @@ def _with_relative_files(project: Project) -> Project:
     return project
 
 
-def _modules_beside(file: Path) -> Iterator[tuple[str, Path]]:
+def modules_beside(file: Path) -> Iterator[tuple[str, Path]]:
     for name, module in sorted(sys.modules.copy().items()):
         source, stem = getattr(module, "__dict__", {}).get("__file__"), file.parent.joinpath(*name.split("."))
         if source in (f"{stem}.py", str(stem / "__init__.py")):

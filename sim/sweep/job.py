@@ -21,6 +21,7 @@ class Row(NamedTuple):
     point: Point
     values: tuple[Value, ...]  # one for each measure
     error: str = ""  # why the run failed
+    warning: str = ""  # the first place where it may be wrong
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,9 @@ def compile_kernels(job: Job, sim: Simulation, progress: Progress | None = None)
 def run(job: Job, files: Unpacked, point: Point) -> Row:
     try:
         sim = files.simulation({axis.path: value for axis, value in zip(job.axes, point, strict=True)})
-        return Row(point, measure_run(sim, job.measures, job.seconds))
+        values, warnings = measure_run(sim, job.measures, job.seconds), sim.view.run_warnings
+        more = f" (and {len(warnings) - 1} more)" if len(warnings) > 1 else ""
+        return Row(point, values, warning=f"{warnings[0]}{more}" if warnings else "")
     except (InputError, SimulationError) as error:
         return job.failed(point, files.as_packed(str(error)))
     except Exception as error:

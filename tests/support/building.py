@@ -97,3 +97,9 @@ def trace(sim, seconds, read, every=1):
 
 def log(sim):
     return [(event.kind, event.time) for event in sim.events]
+
+
+def buried_boxes(spacing=0.001):
+    """Eight 0.1 m boxes in a row. At the default spacing they start inside each other, which the run warns of."""
+    boxes = box(0.1, [0, 0, 0.05], copies={"grid": [8, 1], "spacing": "spacing"})
+    return write({"Floor": floor(), "Box": boxes}, params={"spacing": spacing})

@@ -156,11 +156,16 @@ def _errors(editor: Editor, theme: Theme, plate: Plate, rows: dict[str, Tunable]
     world = editor.scene.world
     samples = samples_in_a_cycle(plate.motion, world.step)
     heading("Sources of error" + (f": {samples:.4g} steps a cycle" if samples < math.inf else ""))
-    if samples < FEWEST_SAMPLES:
-        text(f"With fewer than {FEWEST_SAMPLES}, parts drift wrongly.", theme.warning, wrap=True)
+    if samples < FEWEST_SAMPLES and not world.refine:
+        text(f"With fewer than {FEWEST_SAMPLES} plain steps, parts drift wrongly.", theme.warning, wrap=True)
     for name in ("step", "tolerance"):
         if name in rows:
             tunable_row(editor, rows[name])
+    changed, on = imgui.checkbox("Refine", world.refine)
+    tooltip("Divide a step wherever its error calls for that. Clear it to see the error of plain steps.\nworld.refine")
+    if changed:
+        editor.set("world.refine", on)
+    imgui.same_line()
     changed, on = imgui.checkbox("∂ψ/∂t term", world.driven_velocity)
     tooltip("Whether contacts see the plate's velocity. Without it, parts stay put.\nworld.driven_velocity")
     if changed:

@@ -35,12 +35,14 @@ class SweepArrays:
         self._made_from: tuple[object, int] = None, 0
 
     def read(self, sweep: BackgroundSweep) -> tuple[Array, Array]:
-        """The values, and whether each run has ended."""
+        """The values, and whether each run has ended. It also brings `warned` up to date."""
         if self._made_from != (sweep, len(sweep.rows)):
             rows = sweep.rows.copy()
             self._made_from = sweep, len(rows)
             ended = {point: row._replace(values=(1,)) for point, row in rows.items()}
             self._arrays = results(sweep.job, rows, 0), np.nan_to_num(results(sweep.job, ended, 0))
+            warned = {point: row._replace(values=(bool(row.warning),)) for point, row in rows.items()}
+            self.warned = results(sweep.job, warned, 0) == 1
         return self._arrays
 
 
@@ -190,6 +192,8 @@ def _pick(sweep: BackgroundSweep, place: tuple[int, ...]) -> Point | None:
     row, measure = sweep.rows.get(point), sweep.job.measures[0]
     value = "not run yet" if row is None else "none" if row.values[0] is None else f"{row.values[0]:.5g} {measure.unit}"
     lines.append(f"Failed: {row.error}" if row and row.error else f"{measure.name}: {value}")
+    if row and row.warning:
+        lines.append(f"Warning: {row.warning}")
     if imgui.begin_tooltip():
         imgui.push_text_wrap_pos(28 * imgui.get_font_size())
         imgui.text_unformatted("\n".join([*lines, "Click to play this run"]))
@@ -222,11 +226,19 @@ def _curve(sim: Simulation, arrays: SweepArrays, theme: Theme, sweep: Background
         empty = scale.values[~known & (ended > 0)]
         cross = implot.Spec(line_color=ImVec4(*theme.error), marker=implot.Marker_.cross)
         implot.plot_scatter("no value", empty, np.full(len(empty), low - margin / 2), cross)
+        warned = arrays.warned & known
+        _rings(scale.values[warned], values[warned], theme)
         if place := _hovered(sweep):
             centre = implot.plot_to_pixels(scale.values[place], values[place] if known[place] else low - margin / 2)
             implot.get_plot_draw_list().add_circle(centre, 7, packed(theme.text), 20, 2)
             clicked = _pick(sweep, place)
     return clicked
+
+
+def _rings(x: Array, y: Array, theme: Theme) -> None:
+    """Marks the runs that gave a warning."""
+    ring = implot.Spec(line_color=ImVec4(*theme.warning), marker=implot.Marker_.circle, marker_size=6, fill_alpha=0)
+    implot.plot_scatter("warned", x, y, ring)
 
 
 def _shades(theme: Theme) -> int:
@@ -254,6 +266,8 @@ def _heat_map(sim: Simulation, arrays: SweepArrays, theme: Theme, sweep: Backgro
             implot.setup_axis_limits(Y, min(bottom, top), max(bottom, top), implot.Cond_.always)
             cells = np.ascontiguousarray(shades.T[::-1])
             implot.plot_heatmap("runs", cells, 0, _SHADES + 2, "", implot.Point(left, bottom), implot.Point(right, top))
+            columns, rows = np.nonzero(arrays.warned)
+            _rings(across.values[columns], up.values[rows], theme)
             canvas, (x, y) = implot.get_plot_draw_list(), _present(sim, sweep)
             implot.push_plot_clip_rect()
             if math.isfinite(x + y):

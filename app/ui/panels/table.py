@@ -9,10 +9,25 @@ from typing import Literal, NamedTuple
 
 from ....sim import Simulation
 from ....sim.scene.description import Scene
+from ...lab.accuracy import Accuracy
 from ...lab.lab import Lab
 from ...lab.sweep_runner import SweepRunner
 from ...lessons.opening import open_file
-from . import contacts, gallery, help, limit_curve, navigator, plots, robot, rules, scene, scope, shaker, sweep
+from . import (
+    accuracy,
+    contacts,
+    gallery,
+    help,
+    limit_curve,
+    navigator,
+    plots,
+    robot,
+    rules,
+    scene,
+    scope,
+    shaker,
+    sweep,
+)
 from .limit_curve import WatchedContact
 from .navigator import TypedMessage
 from .robot import RobotTrees
@@ -92,6 +107,14 @@ PANELS = (
             lab.notices,
             lab.options.theme,
         ),
+    ),
+    Panel(
+        accuracy.TITLE,
+        "left",
+        lambda lab: accuracy.draw(
+            lab.state(Accuracy), lab.runner, lab.timeline, lab.viewport, lab.notices, lab.options.theme
+        ),
+        wanted=lambda lab: False,
     ),
     Panel(
         "Cycles",

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable
 from copy import copy
 
-from ..description import AXES, Motion, Path, Shaker, Vibration, Wave
+from ..description import AXES, Motion, Path, Shaker, Vibration, Wave, World
 from ..presets import FREQUENCY, preset_wave
 from ..schema.reader import Reader, Values
 
-FEWEST_SAMPLES = 20  # steps in a cycle, below which a part's drift is off by several per cent
+FEWEST_SAMPLES = 20  # plain steps in a cycle, below which a part's drift is off by several per cent
 
 
 def build_motion(reader: Reader, values: Values) -> Motion:
@@ -43,12 +43,13 @@ def samples_in_a_cycle(motion: Motion | None, step: float) -> float:
     return min((round(1 / max(rate * step, 1e-300), 6) for rate in frequencies(motion)), default=math.inf)
 
 
-def check_sampling(reader: Reader, motions: Iterable[tuple[str, Motion]], step: float) -> None:
-    """Warns of each motion, given with its body's name, that is too fast for the time step."""
-    for name, motion in motions:
+def check_sampling(reader: Reader, motions: Iterable[tuple[str, Motion]], world: World) -> None:
+    """Warns of each motion, given with its body's name, that is too fast for plain steps. Refined ones follow it."""
+    step = world.step
+    for name, motion in () if world.refine else motions:
         if (samples := samples_in_a_cycle(motion, step)) < FEWEST_SAMPLES:
             reader.warn(
                 ("bodies", name, "motion"),
                 f"world.step gives {samples:.3g} samples a cycle, and parts drift wrongly with fewer than "
-                f"{FEWEST_SAMPLES}; use {step * samples / FEWEST_SAMPLES:.3g} s or less",
+                f"{FEWEST_SAMPLES}; use {step * samples / FEWEST_SAMPLES:.3g} s or less, or world.refine",
             )

@@ -94,7 +94,7 @@ def _build(builder: Builder, data: dict[str, Any], built: BuiltScene) -> None:
         return
     built.families, built.body_names = assembly.families, assembly.names
     driven, names, text = assembly.driven, assembly.names, values["restart_when"]
-    builder.part("sampling", (driven, world), lambda: check_sampling(builder, driven, world.step))
+    builder.part("sampling", (driven, world), lambda: check_sampling(builder, driven, world))
     built.restart_when = builder.part("restart", (text,), lambda: _condition(builder, text))
     builder.part("node names", (viewpoints, names), lambda: _check_node_names(builder, viewpoints, names))
     file, camera = values["controller"] if data.get("controller") else None, values["camera"]

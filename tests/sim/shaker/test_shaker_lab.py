@@ -153,8 +153,10 @@ def test_live_edits_end_in_the_motion_that_the_scene_describes():
 
 
 @pytest.mark.parametrize(("step", "warned"), [(0.0025, False), (0.0026, True)])
-def test_a_coarse_step_is_warned_of(step, warned):
+def test_a_coarse_step_is_warned_of_only_where_it_is_not_refined(step, warned):
     for sim in (load("shaker", set={"world.step": step}), plate_with_parts(step=step, preset="sink")):
+        assert not sim.warnings
+        sim.set("world.refine", False)
         assert ["19.2 samples a cycle" in str(warning) for warning in sim.warnings] == [True] * warned
 
 

@@ -92,7 +92,8 @@ def held_process():
 def test_rows_follow_the_formula_and_do_not_depend_on_the_jobs(sweep):
     more = "--vary", "world.gravity.z=-9.81,-20", "--measure", "=Ball.z.max", "--measure", "first_release"
     assert sweep(*THROW, *more, "--jobs", "3", "--plot", "map.png")[0] == 0
-    assert table()[0] == ["params.up", "world.gravity.z", "'=Ball.z.change", "'=Ball.z.max", "first_release", "error"]
+    measures = "'=Ball.z.change", "'=Ball.z.max", "first_release"
+    assert table()[0] == ["params.up", "world.gravity.z", *measures, "error", "warning"]
     assert column(2)[::2] == approx(RISES, abs=0.003)
     assert column(3) == approx([1 + up**2 / (2 * g) for up in (1, 2, 3, 4) for g in (G, 20)], abs=0.003)
     assert Image.open("map.png").width > 1000
@@ -129,7 +130,7 @@ def test_a_failed_run_is_a_row_with_its_reason_and_each_run_has_a_fresh_controll
     vary = "--vary", 'bodies."=Ball".mass=0:5:6', "--measure", "series.calls", "--controller", "control.py"
     status, out, err = sweep("ball.toml", "--time", "0.5", *vary, "--jobs", "1", "--csv", "out.csv", "--plot", "a.png")
     assert status == 0 and out == "" and "3 of 6 runs failed" in err
-    _, values, reasons = zip(*table()[1:], strict=True)
+    _, values, reasons, _ = zip(*table()[1:], strict=True)
     assert values == ("", "3.0", "3.0", "", "", "3.0")
     assert "must be above 0" in reasons[0] and "control.py:7: ValueError: =too; heavy" in reasons[3]
     assert "status 9" in reasons[4]

@@ -1,0 +1,1 @@
+"""Checks a run against a much finer one."""
