@@ -10,6 +10,7 @@ from ...sim.base.errors import InputError, Problem, SimulationError
 from ...sim.engine.model_runner import slowness_of
 from ...sim.history.run import Run
 from ...sim.pcm.rules import ContactType
+from ...sim.project.pair_friction import PairFriction, pair_frictions
 from ...sim.project.project import Project
 from ...sim.project.tunables import Tunable
 from ...sim.scene.concave.cutting import background_cutter
@@ -29,9 +30,10 @@ class Editor:
         self.undo_stack = UndoStack(runner, timeline, notices, self._put_back)
         self._dragging = self._edited_in_drag = False
         self._warnings: set[str] = set()  # those that have been shown
-        self._listed: Project | None = None  # the project that the next two were read from
+        self._listed: Project | None = None  # the project that the next three were read from
         self._tunables: dict[str, list[Tunable]] = {}
         self._values: dict[str, Any] = {}
+        self._frictions: dict[str, list[PairFriction]] | None = None
         self._show_new_warnings()
 
     # Reading
@@ -59,10 +61,17 @@ class Editor:
     def tunables(self) -> dict[str, list[Tunable]]:
         """The values that have a slider, by group. They are cached until the next edit, as panels ask every frame."""
         if (project := self.sim.project) is not self._listed:
-            self._listed, self._tunables, self._values = project, {}, {}
+            self._listed, self._tunables, self._values, self._frictions = project, {}, {}, None
             for tunable in project.tunables():
                 self._tunables.setdefault(tunable.group, []).append(tunable)
         return self._tunables
+
+    def pair_frictions(self) -> dict[str, list[PairFriction]]:
+        """Cached in the same way."""
+        self.tunables()
+        if self._frictions is None:
+            self._frictions = pair_frictions(self.scene, self.sim.project.rules)
+        return self._frictions
 
     def get(self, path: str) -> Any:
         """`sim.get`, cached in the same way."""

@@ -22,13 +22,13 @@ class Backdrop:
         self._planes: list[tuple[Program, dict[str, Any]]] = []
         self._shades: list[tuple[Program, dict[str, Any]]] = []
         camera = view.camera
-        theme, cell, eye = view.theme, view.bounds.cell, camera.eye - camera.pivot
+        theme, cell, eye = view.theme, view.bounds.cell, -camera.distance * camera.axes[2]
         for plane in view.bounds.planes:
             origin, axes = plane.placed(*view.poses)
             if abs(axes[0, 2]) > abs(axes[1, 2]) + 0.5:  # courses of bricks run level, however a wall was turned
                 axes = np.array([axes[1], -axes[0], axes[2]])
             pivot, normal = axes @ (camera.pivot - origin), axes[2]
-            if pivot[2] + eye @ normal <= 0:
+            if (eye @ normal - 1e-6 * camera.distance if camera.flat else pivot[2] + eye @ normal) <= 0:
                 continue  # from inside it, a plane is not drawn
             haze = _HAZE * min(max(camera.distance, view.bounds.size, abs(pivot[2])), 7 * camera.distance)
             shared = {"projection": camera.matrix, "haze_distance": haze, "axes": axes}

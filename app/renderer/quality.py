@@ -10,16 +10,16 @@ class Quality(NamedTuple):
     samples: int  # for anti-aliasing
     shadow_size: int
     shadow_taps: int  # lookups each way, for a shadow's soft edge
-    sides: int  # facets round a curved shape
     bodies_only: bool = False  # multisample only a rectangle round the bodies, as software GL is slow at it
+    sides: int = 40  # facets round a curved shape; the same at every level, so that no outline changes with the load
 
 
 LEVELS = (
-    Quality("lowest", 0.6, 0, 512, 1, 12),
-    Quality("low", 1.0, 0, 1024, 1, 20),
-    Quality("medium", 1.0, 0, 1024, 2, 24),
-    Quality("high", 1.0, 4, 1024, 2, 32, bodies_only=True),
-    Quality("best", 1.0, 4, 2048, 4, 48),
+    Quality("lowest", 0.6, 0, 512, 1),
+    Quality("low", 1.0, 0, 1024, 1),
+    Quality("medium", 1.0, 0, 1024, 2),
+    Quality("high", 1.0, 4, 1024, 2, bodies_only=True),
+    Quality("best", 1.0, 4, 2048, 4),
 )
 BEST = LEVELS[-1]
 

@@ -29,7 +29,7 @@ class Renderer:
         self._bounds: SceneBounds | None = None  # what the batches were made for
         self._batches: dict[str, list[Batch]] = {}
         self._colliders = False  # whether they hold the collision shapes in place of the visible ones
-        self._selected: int | None = None
+        self._selected: list[int] = []
         self._offscreen: Offscreen | None = None
         self._content: list[object] = []
         self._kept: Quality | None = None  # of the offscreen picture, while that is still up to date
@@ -119,7 +119,7 @@ class Renderer:
 
     def _update_batches(self, view: SceneView) -> None:
         scene, bounds = view.scene, view.bounds
-        selected = bounds.index.get(view.selected or "")
+        selected = [bounds.index[name] for name in (view.selected, *view.also_selected) if name in bounds.index]
         colliders = view.collision_shapes
         if colliders != self._colliders:
             self._bounds, self._colliders = None, colliders
@@ -134,9 +134,7 @@ class Renderer:
             self._batches["solid"] = [batch for batch in moving + still if not batch.translucent]
             self._batches["translucent"] = [batch for batch in moving + still if batch.translucent]
         if bounds is not self._bounds or selected != self._selected:
-            self._batches["selected"] = make_batches(
-                self._context, scene, bounds, [] if selected is None else [selected], colliders
-            )
+            self._batches["selected"] = make_batches(self._context, scene, bounds, selected, colliders)
         self._bounds, self._selected = bounds, selected
 
     def _outline(self, batches: list[Batch], view: SceneView, quality: Quality) -> None:
@@ -172,5 +170,14 @@ def _content(view: SceneView, sketch: Sketch, area: Rectangle) -> list[object]:
     arrays = [*view.poses, camera.axes, np.round(10 * camera.pivot / camera.metres_per_pixel)]
     arrays += [rows for batches in sketch.strokes.values() for rows in batches]
     arrays += [np.asarray(part) for ghost in sketch.ghosts for part in ghost]
-    settings = area, camera.distance, view.bounds, view.theme, view.selected, view.collision_shapes
+    settings = (
+        area,
+        camera.distance,
+        camera.flat,
+        view.bounds,
+        view.theme,
+        view.selected,
+        view.also_selected,
+        view.collision_shapes,
+    )
     return [*settings, *(array.tobytes() for array in arrays)]

@@ -47,14 +47,7 @@ class Canvas:
         `qualities` are for a view that is changing, and for one that is still.
         `interface` builds the panels and gives the view's left, top, width and height. With none, the view fills it.
         """
-        imgui.set_current_context(self._imgui)
-        io = imgui.get_io()
-        io.display_size, io.display_framebuffer_scale = ImVec2(size[0] / scale, size[1] / scale), ImVec2(scale, scale)
-        io.delta_time = max(seconds, 1e-5)
-        if lab.options.theme is not self._theme:
-            self._theme = lab.options.theme
-            apply_theme(lab.options.theme)
-        imgui.new_frame()
+        self._new_frame(lab.options.theme, size, scale, seconds)
         left, top, width, height = interface(lab) if interface else (0, 0, size[0] / scale, size[1] / scale)
         target.use()
         target.viewport = target.scissor = 0, 0, *size
@@ -66,6 +59,30 @@ class Canvas:
         self.renderer.draw(view, sketch, target, area, *qualities)
         self.imgui_pass.draw(imgui.get_draw_data(), target, size)
         self._context.gc()
+
+    def rehearse(
+        self,
+        lab: Lab,
+        target: moderngl.Framebuffer,
+        size: tuple[int, int],
+        scale: float,
+        interface: Callable[[Lab], object],
+    ) -> None:
+        """A frame of the panels alone, which the next `draw` covers."""
+        self._new_frame(lab.options.theme, size, scale, 1 / 60)
+        interface(lab)
+        imgui.render()
+        self.imgui_pass.draw(imgui.get_draw_data(), target, size)
+
+    def _new_frame(self, theme: Theme, size: tuple[int, int], scale: float, seconds: float) -> None:
+        imgui.set_current_context(self._imgui)
+        io = imgui.get_io()
+        io.display_size, io.display_framebuffer_scale = ImVec2(size[0] / scale, size[1] / scale), ImVec2(scale, scale)
+        io.delta_time = max(seconds, 1e-5)
+        if theme is not self._theme:
+            self._theme = theme
+            apply_theme(theme)
+        imgui.new_frame()
 
     def close(self) -> None:
         implot.destroy_context(self._implot)

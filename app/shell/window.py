@@ -23,6 +23,7 @@ _UPDATING = 0.008  # s; the most physics time that counts against the picture's 
 _LONGEST = 0.25  # s; after a longer frame, the simulation does not try to catch up
 _LINGER = 0.9  # s of drawing after the last input, for tooltips and queued events
 _HEARTBEAT = 0.8  # s between frames while idle, which shows whatever changed without input
+_UNSEEN_FRAMES = 3
 _NAP = 0.03  # s between polls of the event queue while idle
 
 
@@ -65,6 +66,7 @@ class Window:
 
         try:
             self.lab.runner.compiling = 0.0, ""
+            self._lay_out()
             self._draw(_FRAME)  # before any compiler competes for the cores
             self.lab.runner.prepare_in_background()
             with cutting_in_background():
@@ -77,6 +79,13 @@ class Window:
             file_chooser.close()
             self.canvas.close()
             self.native.close()
+
+    def _lay_out(self) -> None:
+        """ImGui sizes bars, docks and tabs from the frame before, so a few frames are built that nobody sees."""
+        if min(size := self.native.get_framebuffer_size()) >= 1:
+            scale = self._screen.scale(self.lab.options.presenting) * self.lab.options.text_zoom
+            for _ in range(_UNSEEN_FRAMES):
+                self.canvas.rehearse(self.lab, self._context.screen, size, scale, self._interface)
 
     def _remember(self) -> None:
         """Writes the settings. If the loop ended other than by the user's closing it, unsaved edits are kept too."""

@@ -32,6 +32,9 @@ def obey_keys(lab: Lab) -> None:
     io = imgui.get_io()
     if io.want_text_input or lab.dialogs.waiting:
         return
+    if imgui.is_popup_open("", imgui.PopupFlags_.any_popup.value) and imgui.is_key_pressed(imgui.Key.escape, False):
+        imgui.internal.close_popup_to_level(0, True)
+        return
     for key in KEYS:
         code, modifiers = _chord(key.chord)
         if imgui.is_key_pressed(code, key.repeats) and io.key_mods == modifiers:
@@ -60,7 +63,7 @@ def steer(viewport: Viewport, spring: MouseSpring, dialogs: Dialogs, camera: Cam
         dx, dy = io.mouse_delta.x, io.mouse_delta.y
         if imgui.is_mouse_down(0) and not io.key_shift:
             if imgui.is_mouse_dragging(0, _CLICK):
-                viewport.boom.orbit(-_ORBIT * dx, _ORBIT * dy)
+                viewport.orbit(-_ORBIT * dx, _ORBIT * dy)
         elif dx or dy:
             viewport.travel((dy * camera.axes[1] - dx * camera.axes[0]) * camera.metres_per_pixel)
     if imgui.is_item_deactivated() and imgui.is_mouse_released(0) and not any(imgui.get_mouse_drag_delta(0, _CLICK)):

@@ -5,7 +5,7 @@ from imgui_bundle import imgui
 from ..documents.settings import Settings
 from ..lab.lab import Lab
 from ..lab.panel_states import PanelStates
-from . import stage, timeline_bar, top_bar
+from . import stage, timeline_bar, top_bar, view_cube
 from .controls import obey_keys, steer
 from .dialogs import draw_dialogs
 from .file_chooser import FileChooser
@@ -56,7 +56,10 @@ def draw_interface(lab: Lab) -> Area:
         "##view", None, bare | no.no_bring_to_front_on_focus | no.no_focus_on_appearing | no.no_scroll_with_mouse
     )
     imgui.pop_style_var()
-    steer(lab.viewport, lab.spring, lab.dialogs, lab.viewport.camera(area[2:]))
+    camera = lab.viewport.camera(area[2:])
+    if not lab.options.presenting:
+        view_cube.draw(lab.viewport, camera, lab.options.theme)
+    steer(lab.viewport, lab.spring, lab.dialogs, camera)
     imgui.end()
     draw_dialogs(lab.dialogs, lab.state(FileChooser), lab.notices, lab.runner.ready)
     return area

@@ -79,8 +79,18 @@ def _view_menu(lab: Lab) -> None:
     for key in KEYS:
         if key.group == "Presenting" and "Page" not in key.chord and imgui.menu_item(key.label, key.chord, False)[0]:
             key.action(lab)
+    imgui.separator()
+    if imgui.begin_menu("Look"):
+        _key_items(lab, "View")
+        imgui.end_menu()
     if imgui.menu_item("Opening view", "Home", False)[0]:
-        lab.viewport.frame_scene()
+        lab.viewport.go_home()
+
+
+def _key_items(lab: Lab, group: str) -> None:
+    for key in KEYS:
+        if key.group == group and imgui.menu_item(key.label, key.chord, False)[0]:
+            key.action(lab)
 
 
 def _panels_menu(lab: Lab) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from imgui_bundle import ImVec4, imgui
 
 from ...sim import Simulation
+from ...sim.expressions.units import amount
 from ...sim.project.tunables import Tunable
 from ..lab.editor import Editor
 from ..lab.lab import Lab
@@ -15,6 +16,7 @@ from ..lab.runner import Runner
 from ..lab.timeline import Timeline
 from ..lessons.description import LIMIT_CURVE, Slider
 from ..lessons.player import Player, Row, playing
+from ..view.labels import readable
 from ..view.options import ViewOptions
 from ..view.theme import Theme, faded
 from ..view.viewport import Viewport
@@ -121,8 +123,8 @@ def _caption_bar(editor: Editor, runner: Runner, options: ViewOptions, player: P
                 editor.set(tunable.path, not tunable.value)
         else:
             imgui.set_next_item_width(_SLIDERS * width - _PAD)
-            tunable_slider(editor, tunable, f"{literal(tunable.label)}  {_amount(tunable.value, tunable.unit)}")
-        tooltip(f"{tunable.doc}\n{tunable.path} {f'({tunable.unit})' if tunable.unit else ''}".strip())
+            tunable_slider(editor, tunable, f"{literal(tunable.label)}  {amount(tunable.value, tunable.shown_unit, 3)}")
+        tooltip(f"{tunable.doc}\n{tunable.path}".strip())
     imgui.end_disabled()
     imgui.end_group()
     imgui.end()
@@ -163,17 +165,13 @@ def _offered(editor: Editor, player: Player | None) -> list[Tunable]:
     return [
         replace(
             tunable,
-            label=slider.label or tunable.label,
+            label=slider.label or readable(tunable.label),
             low=tunable.low if slider.low is None else slider.low,
             high=tunable.high if slider.high is None else slider.high,
         )
         for slider in chosen
         if (tunable := tunables.get(slider.path))
     ]
-
-
-def _amount(value: float, unit: str) -> str:
-    return f"{math.degrees(value):.3g}°" if unit == "rad" else f"{value:.4g} {unit}"
 
 
 def _plots(

@@ -9,7 +9,7 @@ from ...sim.base.text import PLAIN, printable
 from ...sim.scene.description import Color
 from .style import bold_font
 
-LABEL_WIDTH, FIELD_WIDTH = 6.6, 4.4  # in font sizes
+LABEL_WIDTH, FIELD_WIDTH = 7.2, 4.4  # in font sizes
 _SLIDER_FLAGS = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
 
 
@@ -49,7 +49,7 @@ def heading(words: str) -> None:
 
 def row_label(words: str, tip: str = "") -> None:
     """Starts a row: the label in the left column, with the cursor after it. A long label pushes the rest along."""
-    column = imgui.get_cursor_pos_x() + LABEL_WIDTH * imgui.get_font_size()
+    column = imgui.get_style().window_padding.x + LABEL_WIDTH * imgui.get_font_size()
     imgui.align_text_to_frame_padding()
     imgui.text_unformatted(words if len(words) <= 22 else f"{words[:9]}…{words[-12:]}")
     tooltip(tip)

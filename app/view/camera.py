@@ -13,6 +13,8 @@ from ...sim.spatial.rotations import Array
 FIELD_OF_VIEW = 36.0  # degrees, from the top of the view to its bottom
 HALF_HEIGHT = math.tan(math.radians(FIELD_OF_VIEW) / 2)  # of the view, at a depth of 1
 NEAR, FAR = 0.02, 400.0  # boom lengths, so that depth is as fine on a 5 mm part as on a 20 m slab
+_FLAT_DEPTH = 30.0  # boom lengths that a view without perspective shows, before and behind the pivot
+_FLAT_EYE = 1e4  # boom lengths back, from where rays are parallel to well within a pixel
 
 
 @dataclass
@@ -22,6 +24,7 @@ class Boom:
     yaw: float = 0.0  # degrees, added to the navigator's heading
     pitch: float = 20.0  # degrees; positive looks down
     distance: float = 1.0  # m
+    flat: bool = False  # without perspective, at the scale that the pivot would have with it
 
     def orbit(self, yaw: float, pitch: float) -> None:
         self.yaw = math.remainder(self.yaw + yaw, 360)
@@ -52,16 +55,24 @@ class Camera:
     def __init__(self, pivot: Array, heading: float, boom: Boom, size: tuple[float, float]) -> None:
         self.pivot, self.distance, self.size = pivot, boom.distance, size
         self.axes = view_axes(heading + boom.yaw, boom.pitch)
-        self.eye = pivot - boom.distance * self.axes[2]
-        self._focal = size[1] / 2 / HALF_HEIGHT  # pixels
-        self.metres_per_pixel = boom.distance / self._focal  # at the pivot
+        self.flat, back = boom.flat, _FLAT_EYE if boom.flat else 1.0
+        self.eye = pivot - back * boom.distance * self.axes[2]
+        self._focal = back * size[1] / 2 / HALF_HEIGHT  # pixels
+        self.metres_per_pixel = back * boom.distance / self._focal  # at the pivot
 
     @cached_property
     def matrix(self) -> Array:
         """From offsets from the pivot, as row vectors, to clip space. Offsets keep float32 precise."""
-        view = np.eye(4)
-        view[:3, :3], view[3, 2] = self.axes.T * (1, 1, -1), -self.distance
-        return view @ _lens(self.size[0] / self.size[1], self.distance)
+        view, lens = self.view_and_lens(self.distance)
+        return view @ lens
+
+    def view_and_lens(self, boom_length: float) -> tuple[Array, Array]:
+        """The two factors of `matrix`, in units in which the boom has this length."""
+        view, aspect = np.eye(4), self.size[0] / self.size[1]
+        view[:3, :3], view[3, 2] = self.axes.T * (1, 1, -1), -boom_length
+        if not self.flat:
+            return view, _lens(aspect, boom_length)
+        return view, np.diag([*1 / (boom_length * np.array([aspect * HALF_HEIGHT, HALF_HEIGHT, -_FLAT_DEPTH])), 1])
 
     def project(self, points: ArrayLike) -> Array:
         """Pixels (..., 2) of world points; NaN for those behind the eye."""

@@ -69,10 +69,15 @@ def opening_boom(scene: Scene, bounds: SceneBounds, points: Array, pivot: Array,
 
 def _fitted(boom: Boom, scene: Scene, bounds: SceneBounds, offsets: Array, heading: float) -> Boom:
     boom.orbit(0, 0)
-    seen = offsets @ view_axes(heading + boom.yaw, boom.pitch).T
-    needed = _MARGIN * np.maximum(abs(seen[:, 0]) / _ASPECT, abs(seen[:, 1])) / HALF_HEIGHT - seen[:, 2]
-    boom.zoom(scene.camera_distance or max(float(needed.max()), 3 * bounds.size))
+    needed = fitting_distance(offsets, view_axes(heading + boom.yaw, boom.pitch))
+    boom.zoom(scene.camera_distance or max(needed, 3 * bounds.size))
     return boom
+
+
+def fitting_distance(offsets: Array, axes: Array, aspect: float = _ASPECT) -> float:
+    """The boom's length at which these offsets from the pivot fill the view."""
+    seen = offsets @ axes.T
+    return float((_MARGIN * np.maximum(abs(seen[:, 0]) / aspect, abs(seen[:, 1])) / HALF_HEIGHT - seen[:, 2]).max())
 
 
 def _hidden_share(scene: Scene, bounds: SceneBounds, eyes: Array) -> Array:

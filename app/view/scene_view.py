@@ -21,3 +21,4 @@ class SceneView(NamedTuple):
     selected: str | None
     theme: Theme
     collision_shapes: bool  # whether they are drawn in place of the visible shapes
+    also_selected: tuple[str, ...] = ()

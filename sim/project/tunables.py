@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..expressions.units import unit_named, usual_unit
 from ..pcm.rules import Rules
 from ..scene.file import SceneFile
 from ..scene.schema.keys import Array, Flag, Number, Table, Typed
@@ -27,6 +28,11 @@ class Tunable:
     high: float
     doc: str
     whole: bool
+    own_unit: str = ""  # a parameter's `unit`. The value, the ends and `unit` are SI
+
+    @property
+    def shown_unit(self) -> str:
+        return self.own_unit or usual_unit(self.unit)
 
 
 def contact_tunables(rules: Rules) -> Iterator[Tunable]:
@@ -91,7 +97,7 @@ def _range(file: SceneFile, slot: Slot, key: Number) -> tuple[float, float]:
 
 def _param(file: SceneFile, table: Slot) -> Iterator[Tunable]:
     slot, name = table.child("value"), str(table.path[-1])
-    low, high = table.value["min"], table.value["max"]
+    low, high, unit = table.value["min"], table.value["max"], table.value["unit"]
     if uses_names(slot.raw) and low is None and high is None:
         return
     fitted = _range(file, slot, Number())
@@ -107,9 +113,10 @@ def _param(file: SceneFile, table: Slot) -> Iterator[Tunable]:
         "params",
         name,
         slot.value,
-        "rad" if angle else "",
+        unit_named(unit).si if unit else "rad" if angle else "",
         min(low, slot.value),
         max(high, slot.value),
         file.comment_on(table.path),
         False,
+        unit,
     )

@@ -19,6 +19,13 @@ _MODES = {
     "move": "Fly to it, slowing near the end (M)",
     "follow": "Keep pace with it, ignoring its turning (F)",
 }
+_LABELS = {
+    "speed": "Speed",
+    "rotSpeed": "Turn rate",
+    "distanceEasin": "Slow within",
+    "headingEasin": "Ease turn within",
+    "headingDistance": "Turn within",
+}
 _SETTINGS = (  # message, attribute, unit, slider's range, meaning
     ("speed", "speed", "m/s", 0.01, 10, "Of Move, and of your own travel"),
     ("rotSpeed", "rot_speed", "°/s", 1, 360, "Of Move's turning, and of your own"),
@@ -85,7 +92,8 @@ def draw(editor: Editor, viewport: Viewport, typed: TypedMessage, notices: Notic
     if imgui.button("Keep view", (-1, 0)):
         save_viewpoint(editor, viewport, notices)
     tooltip("Add this view to the scene as a viewpoint (V)")
-    _settings(viewport)
+    if imgui.collapsing_header("Speeds and easing"):
+        _settings(viewport)
 
 
 def _settings(viewport: Viewport) -> None:
@@ -93,14 +101,14 @@ def _settings(viewport: Viewport) -> None:
     for place, (message, attribute, unit, low, high, meaning) in enumerate(_SETTINGS):
         value = getattr(viewport.navigator, attribute)
         imgui.set_next_item_width(width)
-        shown = f"{message} {value:.3g} {unit}".replace(" °", "°")
+        shown = f"{_LABELS[message]} {value:.3g} {unit}".replace(" °", "°")
         changed, root = slider(message, math.sqrt(value), math.sqrt(low), math.sqrt(high), shown)
-        tooltip(f"{meaning} ({unit})")
+        tooltip(f"{meaning}\n{message}")
         if changed:
             viewport.navigate(f"{message}({root**2:.2g})")
         if place % 2 == 0:
             imgui.same_line()
-    changed, override = imgui.checkbox("override", viewport.navigator.override)
-    tooltip("While a node is held, ignore your own travel. Looking round always works.")
+    changed, override = imgui.checkbox("Ignore my travel##override", viewport.navigator.override)
+    tooltip("While a node is held, ignore your own travel. Looking round always works.\noverride")
     if changed:
         viewport.navigate(f"override({override})")

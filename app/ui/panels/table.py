@@ -66,7 +66,12 @@ PANELS = (
         ),
         in_front=lambda lab: _has_rules(lab.sim),
     ),
-    Panel("Scene", "right", lambda lab: scene.draw(lab.editor), in_front=lambda lab: not _has_rules(lab.sim)),
+    Panel(
+        "Scene",
+        "right",
+        lambda lab: scene.draw(lab.editor, lab.options.theme),
+        in_front=lambda lab: not _has_rules(lab.sim),
+    ),
     Panel(
         "Robot",
         "right",

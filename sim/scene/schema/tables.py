@@ -207,7 +207,9 @@ SURFACE = Table(
         "restitution": Number(Surface.restitution, "", "A pair gets the larger", 0, 1, slider=(0, 1)),
     }
 )
-PARAM = Table({"value": Number(slider=(0, 0)), "min": Number(), "max": Number()}, ("value",), short="value")
+PARAM = Table(
+    {"value": Number(slider=(0, 0)), "min": Number(), "max": Number(), "unit": String("")}, ("value",), short="value"
+)
 VIEWPOINT = Table(
     {
         "position": _triple("m"),

@@ -51,7 +51,10 @@ def test_the_pile_falls_without_sinking_in_and_comes_to_rest():
 
 @pytest.mark.parametrize("degrees", [20, 30])
 def test_each_body_on_the_incline_has_its_acceleration(degrees):
-    sim, (sin, cos) = load("incline", set={"params.slope": degrees}), (f(np.radians(degrees)) for f in (np.sin, np.cos))
+    sim, (sin, cos) = (
+        load("incline", set={"params.slope": f"{degrees} deg"}),
+        (f(np.radians(degrees)) for f in (np.sin, np.cos)),
+    )
     sim.run(0.5)
     expected = {name: max(sin - mu * cos, 0) for name, mu in (("Ice", 0.2), ("Wood", 0.4), ("Rubber", 0.8))}
     expected |= {"Ball": 5 / 7 * sin, "Cylinder": 2 / 3 * sin}

@@ -1,0 +1,48 @@
+"""A surface's friction, shown as the coefficient μ of the pairs that it is in."""
+
+from dataclasses import replace
+
+from ...sim.expressions.parser import evaluate
+from ...sim.project.pair_friction import PairFriction
+from ...sim.project.tunables import Tunable
+from ..lab.editor import Editor
+from ..view.theme import Theme
+from .tunables import tunable_row
+from .widgets import text, tooltip
+
+_LISTED = 6
+
+
+def main_pair(editor: Editor, surface: str) -> PairFriction | None:
+    """The pair whose μ a slider for this surface sets: with what it rests on, or else with itself."""
+    pairs = [pair for pair in editor.pair_frictions().get(surface, ()) if not pair.rule]
+    return next((pair for pair in pairs if pair.supports or pair.other == surface), None)
+
+
+def friction_row(editor: Editor, theme: Theme, surface: str, own: Tunable) -> None:
+    """A pair's μ is the geometric mean of two surfaces' values, so setting it to μ sets this one's to μ²/other."""
+    pair = main_pair(editor, surface)
+    other = next((each.friction for each in editor.scene.surfaces if pair and each.name == pair.other), 0.0)
+    if pair is None or not other:
+        tunable_row(editor, own, "Own share")
+        pair = None
+    elif pair.other == surface:
+        tunable_row(editor, own, "Friction μ")
+    else:
+        doc = f"Of {surface} on {pair.other}. The file holds {own.value:.4g}, and μ = √({own.value:.4g} × {other:.4g})"
+
+        def own_value(mu: float | str) -> float:
+            mu = evaluate(mu, editor.sim.project.params) if isinstance(mu, str) else mu
+            return float(f"{mu * abs(mu) / other:.12g}")
+
+        shown = replace(own, value=pair.mu, low=0.0, high=max(1.5, pair.mu), doc=doc)
+        tunable_row(editor, shown, f"μ on {pair.other}", own_value)
+    pairs_note(editor, theme, surface, pair)
+
+
+def pairs_note(editor: Editor, theme: Theme, surface: str, shown_already: PairFriction | None = None) -> None:
+    pairs = [pair for pair in editor.pair_frictions().get(surface, ()) if pair != shown_already]
+    parts = [f"{pair.mu:.3g} on {pair.other}" + f" by {pair.rule}" * bool(pair.rule) for pair in pairs]
+    if parts:
+        text(f"μ is {', '.join(parts[:_LISTED])}{'…' * (len(parts) > _LISTED)}", theme.muted, wrap=True)
+        tooltip("A pair's friction μ is the geometric mean of its two surfaces' values, unless a rule gives its own")

@@ -1,0 +1,37 @@
+"""The friction coefficient that each surface has with each other one that it can touch."""
+
+import math
+from typing import NamedTuple
+
+from ..pcm.pairs import Pairs
+from ..pcm.rules import Rules
+from ..scene.description import Scene
+
+_MOST_GROUPS = 100  # of bodies alike; with more, the pairs are too many to list
+
+
+class PairFriction(NamedTuple):
+    other: str  # the other surface
+    mu: float
+    rule: str  # the contact type whose own `Mu` this is; "" if the two surfaces give it
+    supports: bool  # whether the other surface is on something fixed or driven
+
+
+def pair_frictions(scene: Scene, rules: Rules) -> dict[str, list[PairFriction]]:
+    """By surface. Those that it may rest on come first, and of those the ones that the scene has named."""
+    pairs, own = Pairs(scene, rules, merge_above=0), {surface.name: surface.friction for surface in scene.surfaces}
+    found: dict[str, dict[tuple[str, str], PairFriction]] = {}
+    for first, second, match in pairs.touching() if len(pairs.groups) <= _MOST_GROUPS else ():
+        contact = rules.types[match.type]
+        if contact.model.__name__ == "NoContact":
+            continue
+        mu, rule = contact.values.get("Mu", math.nan), contact.name
+        if math.isnan(mu):
+            mu, rule = math.sqrt(own[first.surface] * own[second.surface]), ""
+        for one, other in ((first, second), (second, first)):
+            pair = PairFriction(other.surface, mu, rule, not other.moves)
+            found.setdefault(one.surface, {}).setdefault((other.surface, rule), pair)
+    return {
+        surface: sorted(each.values(), key=lambda pair: (not pair.supports, pair.other == "Default"))
+        for surface, each in found.items()
+    }
