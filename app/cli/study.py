@@ -8,7 +8,7 @@ import typer
 from ...sim.base.errors import InputError
 from ..export.figures import check_figure_name, figure
 from ..export.tables import csv_rows
-from ..view.theme import BLUE, FIXED, ORANGE
+from ..view.theme import BLUE, GREEN, ORANGE
 from .options import SceneOptions, takes_scene
 from .progress import prepare, progress_bar
 
@@ -17,9 +17,16 @@ if TYPE_CHECKING:
 
 _TITLES = {
     "step": "Step size",
+    "refine": "The same steps, refined",
+    "orbit": "Step size, on an orbiting plate where the part never stops sliding",
     "driven_velocity": "The ∂ψ/∂t term",
     "tolerance": "Solver tolerance",
     "friction_facets": "Friction cone, on an orbiting plate",
+}
+_CURVES = {  # the trials that share the plot of step sizes
+    "step": ("plain", ORANGE),
+    "refine": ("refined", BLUE),
+    "orbit": ("plain, always sliding", GREEN),
 }
 _COLUMNS = ("varied", "value", "step", "moved_x", "moved_y", "expected_x", "expected_y", "error")
 
@@ -43,52 +50,62 @@ def command(
         for trial in study.trials():
             trials.append(trial)
             show(len(trials) / TRIALS, _TITLES[trial.varied])
-    order, groups = study.order(trials), {key: [t for t in trials if t.varied == key] for key in _TITLES}
+    groups = {key: [trial for trial in trials if trial.varied == key] for key in _TITLES}
+    orders = {key: study.order(trials, key) for key in ("step", "orbit")}
     for key, group in groups.items():
-        note = f"measured order {order:.2f}" if key == "step" else f"at a step of {group[0].step * 1e3:g} ms"
+        note = "" if key in _CURVES else f"; at a plain step of {group[0].step * 1e3:g} ms"
+        note += f"; plain steps, measured order {orders[key]:.2f}" if key in orders else ""
         x, y = (1e3 * value for value in group[0].expected)
-        print(f"{_TITLES[key]} (world.{key}); {note}")
+        print(f"{_TITLES[key]} (world.{'step' if key == 'orbit' else key}){note}")
         print(f"  {'':>10}  {'x (mm)':>10}  {'y (mm)':>10}  {'error':>9}\n  {'equation':>10}  {x:10.4f}  {y:10.4f}")
         for trial in group:
             x, y = (1e3 * value for value in trial.moved)
-            print(f"  {_setting(trial):>10}  {x:z10.4f}  {y:z10.4f}  {trial.error:9.3%}")
+            print(f"  {_setting(trial):>10}  {x:z10.4f}  {y:z10.4f}  {trial.error:9.4%}")
         print()
     with csv_rows(csv) as write:
         write(_COLUMNS)
         for trial in trials:
-            write((f"world.{trial.varied}", trial.value, trial.step, *trial.moved, *trial.expected, trial.error))
+            write((trial.path, trial.value, trial.step, *trial.moved, *trial.expected, trial.error))
     errors = [100 * trial.error for trial in trials]
-    with figure(plot, f"Error in how far a part has moved after {study.seconds:g} s", len(groups), 2) as plots:
-        for each, (key, group) in zip(plots, groups.items(), strict=True):
-            _draw(each, key, group, order, (min(errors) / 3, max(errors) * 3))
+    others = [key for key in groups if key not in _CURVES]
+    with figure(plot, f"Error in how far a part has moved after {study.seconds:g} s", 1 + len(others), 2) as plots:
+        for each, key in zip(plots, ("step", *others), strict=True):
+            each.set(title=_TITLES[key], ylabel="error (%)", yscale="log", axisbelow=True)
+            each.set_ylim(min(errors) / 3, max(errors) * 5)
+            _draw_steps(each, groups, orders) if key == "step" else _draw(each, key, groups[key])
+            each.minorticks_off()
+            each.yaxis.set_major_formatter("{x:g}")
+            each.grid()
     print(f"Wrote {csv} and {plot}")
 
 
 def _setting(trial: "Trial") -> str:
+    if trial.varied in _CURVES:
+        return f"{trial.step * 1e3:.3g} ms"
     return {
-        "step": f"{trial.value * 1e3:.3g} ms",
         "driven_velocity": "with" if trial.value else "without",
         "tolerance": f"{trial.value:.0e}",
         "friction_facets": f"{trial.value} sides" if trial.value else "round",
     }[trial.varied]
 
 
-def _draw(plot: Any, key: str, trials: "list[Trial]", order: float, limits: tuple[float, float]) -> None:
+def _draw_steps(plot: Any, groups: "dict[str, list[Trial]]", orders: dict[str, float]) -> None:
+    for key, (label, color) in _CURVES.items():
+        steps, errors = zip(*((1e3 * trial.step, 100 * trial.error) for trial in groups[key]), strict=True)
+        plot.plot(
+            steps, errors, "o-", color=color, label=f"{label}: order {orders[key]:.2f}" if key in orders else label
+        )
+    plot.set(xscale="log", xlabel="world.step (ms)")
+    plot.xaxis.set_major_formatter("{x:g}")
+    plot.legend(loc="upper left")
+
+
+def _draw(plot: Any, key: str, trials: "list[Trial]") -> None:
     errors = [100 * trial.error for trial in trials]
-    plot.set(title=_TITLES[key], ylabel="error (%)", yscale="log", axisbelow=True)
-    plot.set_ylim(limits)
-    plot.minorticks_off()
-    plot.yaxis.set_major_formatter("{x:g}")
-    plot.grid()
-    if key in ("step", "tolerance"):
-        values = [trial.value * (1e3 if key == "step" else 1) for trial in trials]
-        plot.plot(values, errors, "o-", color=BLUE, label=f"measured order {order:.2f}")
-        plot.set(xscale="log", xlabel="world.step (ms)" if key == "step" else "world.tolerance (m/s)")
+    if key == "tolerance":
+        plot.plot([trial.value for trial in trials], errors, "o-", color=BLUE)
+        plot.set(xscale="log", xlabel="world.tolerance (m/s)")
         plot.xaxis.set_major_formatter("{x:g}")
-        if key == "step":
-            first_order = [errors[-1] * value / values[-1] for value in values]
-            plot.plot(values, first_order, ":", color=FIXED, label="order 1")
-            plot.legend()
     else:
         usual = [trial.value == (key == "driven_velocity") for trial in trials]
         colors = [BLUE if default else ORANGE for default in usual]

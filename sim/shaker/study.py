@@ -1,4 +1,7 @@
-"""How far the stepper's answer for a part on a plate lies from the part's own equation, by source of error."""
+"""How far the stepper's answer for a part on a plate lies from the part's own equation, by source of error.
+
+Each source is measured with plain steps, since refinement would hide it. The steps are then taken again, refined.
+"""
 
 import math
 from collections.abc import Iterator
@@ -9,7 +12,6 @@ import numpy as np
 from ..api.simulation import Simulation
 from ..base.errors import InputError
 from ..project.project import Project
-from ..scene.build.motions import FEWEST_SAMPLES
 from ..scene.description import UPRIGHT, Shaker, Vibration
 from ..scene.toml.writing import path_text
 from ..spatial.rotations import Array, matrices
@@ -19,17 +21,22 @@ from .reference import Rocking, orbiting_part
 CYCLES = 40
 SAMPLES = (10, 20, 50, 100, 200, 500, 1000, 2000)  # steps in a cycle
 FINE = 2000  # steps in a cycle while something else is varied, so that the step's own error is small
+FITTED = 200  # and more give the order. With fewer, the second-order error is not yet small beside the first-order one
 TOLERANCES = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-8)
 FACETS = (4, 8, 16, 32, 0)
-TRIALS = len(SAMPLES) + 2 + len(TOLERANCES) + len(FACETS)
+TRIALS = 3 * len(SAMPLES) + 2 + len(TOLERANCES) + len(FACETS)
 
 
 class Trial(NamedTuple):
-    varied: str  # a key of [world]
+    varied: str  # a key of [world], or "orbit" for the step on the orbiting plate
     value: float | bool
     step: float
     moved: tuple[float, float]  # the part over the plate, in x and y
     expected: tuple[float, float]
+
+    @property
+    def path(self) -> str:
+        return "orbit.step" if self.varied == "orbit" else f"world.{self.varied}"
 
     @property
     def error(self) -> float:
@@ -49,7 +56,8 @@ class Study:
             raise InputError("a study needs a plate that is not turned, with gravity straight down")
         if not (motion.alpha and motion.omega and plate.friction):
             raise InputError("a study needs alpha, omega and friction above 0")
-        self._project, self._plate, self._part = project, scene.bodies[plate.body], scene.bodies[plate.part]
+        self._project = project.with_value("world.refine", False)
+        self._plate, self._part = scene.bodies[plate.body], scene.bodies[plate.part]
         self._cycle = math.tau / motion.omega
         self.seconds = CYCLES * self._cycle
         _, self._start, height = self._place(Simulation(project)).tolist()
@@ -71,14 +79,20 @@ class Study:
         expected = orbiting_part(motion, self._rocking.friction, self._rocking.gravity, self.seconds)
         for facets in FACETS:
             yield self._trial(orbit, "friction_facets", facets, expected)
+        for samples in SAMPLES:
+            yield self._trial(self._project, "refine", True, planar, samples)
+        for samples in SAMPLES:
+            yield self._trial(orbit, "step", self._cycle / samples, expected)._replace(varied="orbit")
 
-    def order(self, trials: list[Trial]) -> float:
-        """The slope of log error over log step, fitted to the steps that sample a cycle well enough."""
-        steps = [t for t in trials if t.varied == "step" and round(self._cycle / t.step) >= FEWEST_SAMPLES]
+    def order(self, trials: list[Trial], varied: str = "step") -> float:
+        """The slope of log error over log step, fitted to the shortest steps."""
+        steps = [t for t in trials if t.varied == varied and round(self._cycle / t.step) >= FITTED]
         return float(np.polyfit(np.log([t.step for t in steps]), np.log([t.error for t in steps]), 1)[0])
 
-    def _trial(self, project: Project, key: str, value: Any, expected: tuple[float, float]) -> Trial:
-        sim = Simulation(project.with_value("world.step", self._cycle / FINE).with_value(f"world.{key}", value))
+    def _trial(
+        self, project: Project, key: str, value: Any, expected: tuple[float, float], samples: int = FINE
+    ) -> Trial:
+        sim = Simulation(project.with_value("world.step", self._cycle / samples).with_value(f"world.{key}", value))
         start = self._place(sim)
         sim.run(self.seconds)
         x, y, _ = (self._place(sim) - start).tolist()

@@ -85,7 +85,7 @@ def test_parts_move_as_the_preset_is_named(preset):
     ],
 )
 def test_a_small_part_drifts_as_predicted(friction, motion):
-    sim = plate_with_parts(step=2e-4, friction=friction, **motion)
+    sim = plate_with_parts(friction=friction, **motion)
     sim.run(0.5)
     places, velocities = drift(sim)
     field = predict(find_plate(sim.project.scene), places)
@@ -98,7 +98,6 @@ def test_the_field_holds_on_a_plate_that_is_tilted_and_turned():
     motion = {"type": "vibration", "preset": "sink"}
     plate = box([0.3, 0.3, 0.01], [0, 0, 0], motion=motion, rotation=lean)
     sim = build({"Plate": plate, "Part0": box([0.006, 0.006, 0.0015], [0.08, 0.04, 0.0058], rotation=lean)})
-    sim.set("world.step", 2e-4)
     sim.run(0.5)
     places, velocities = drift(sim)
     expected = predict(find_plate(sim.project.scene), places).drifts
@@ -167,7 +166,15 @@ def test_the_study_measures_each_source_of_error(tmp_path, monkeypatch, capsys):
         rows = list(csv.DictReader(stream))
     errors = {(row["varied"].removeprefix("world."), row["value"]): float(row["error"]) for row in rows}
     assert 0.08 + float(rows[0]["expected_y"]) == approx(0.050342, abs=1e-6)
-    assert float(capsys.readouterr().out.split("measured order")[1].split()[0]) == approx(1, abs=0.2)
+    # A slip that reverses within a plain step gets the wrong friction for a part of it, which is of first order.
+    reversing, smooth = (float(rest.split()[0]) for rest in capsys.readouterr().out.split("measured order")[1:])
+    assert reversing == approx(1, abs=0.2) and smooth == approx(2, abs=0.2)
+    plain, refined = (
+        {row["step"]: float(row["error"]) for row in rows if row["varied"] == varied}
+        for varied in ("world.step", "world.refine")
+    )
+    assert plain.keys() == refined.keys() and refined["0.001"] < 0.001
+    assert all(refined[step] < plain[step] / 5 for step in plain)
     assert errors["driven_velocity", "True"] < 0.0015 and errors["driven_velocity", "False"] > 0.95
     cones = [errors["friction_facets", sides] for sides in ("4", "8", "16", "32", "0")]
     assert cones == sorted(cones, reverse=True) and cones[0] > 0.02 and cones[-1] < 0.002
