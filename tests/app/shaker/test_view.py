@@ -89,7 +89,7 @@ def test_a_click_on_a_sweeps_curve_plays_that_run(window):
         window.type(f"sweep {field}", value)
     window.click("sweep")
     rows = window.until(f"{SWEEP} and not {SWEEP}.running and sorted({SWEEP}.rows.values())")
-    assert [point for point, _, _ in rows] == [[-0.1], [0], [0.1]]
+    assert [point for point, *_ in rows] == [[-0.1], [0], [0.1]]
     assert rows[2][1][0] == approx(0.050342 - 0.08, rel=0.01) and rows[0][1][0] > 0
     x, y = window.place("sweep")
     window.click((x - 60, y + 100))
