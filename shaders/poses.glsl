@@ -19,5 +19,6 @@ void place(out vec3 local, out vec3 position, out vec3 normal) {
     vec4 body_turn = texelFetch(poses, texel + ivec2(1, 0), 0);
     local = vertex * scale_and_stretch.xyz + vec3(0.0, 0.0, normal_and_end.w * scale_and_stretch.w);
     position = texelFetch(poses, texel, 0).xyz + rotate(body_turn, offset_and_body.xyz + rotate(turn, local));
-    normal = rotate(body_turn, rotate(turn, normal_and_end.xyz));
+    vec3 outward = normal_and_end.xyz / scale_and_stretch.xyz;  // a stretched ball's normal leans the other way
+    normal = rotate(body_turn, rotate(turn, outward * inversesqrt(max(dot(outward, outward), 1e-30))));
 }

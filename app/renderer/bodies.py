@@ -15,7 +15,8 @@ from ..view.theme import DRIVEN, FIXED, SERIES
 from .programs import POSE_UNIT, Program, Programs
 
 _ROW = 256  # bodies in a row of the pose texture
-_ROUND = ("sphere", "capsule", "cylinder")
+_ROUND = ("sphere", "capsule", "cylinder", "ellipsoid")
+_SPIN_MARKS = {"sphere": "checker", "ellipsoid": "checker", "cylinder": "stripes"}
 
 
 class PoseTexture:
@@ -108,11 +109,11 @@ def _color(body: Body, shape: Shape, order: int) -> Color:
 
 
 def _pattern(body: Body, shape: Shape) -> str:
-    """Unless the scene chooses one, round shapes get marks that show their spin, and fixed or driven boxes a grid."""
+    """Unless the scene chooses one, round shapes get marks that show their spin, and fixed or driven ground a grid."""
     if shape.pattern is not None:
         return shape.pattern
     if not shape.collide:
         return "plain"
-    if shape.kind == "box" and not body.free:
+    if shape.kind in ("box", "heightfield") and not body.free:
         return "grid"
-    return "plain" if body.fixed else {"sphere": "checker", "cylinder": "stripes"}.get(shape.kind, "plain")
+    return "plain" if body.fixed else _SPIN_MARKS.get(shape.kind, "plain")

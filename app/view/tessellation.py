@@ -21,7 +21,7 @@ class Triangles(NamedTuple):
 def sizing(shape: Shape) -> tuple[Triple, float]:
     """The scale and the stretch that turn the shape's triangles into the shape."""
     r = shape.radius
-    if shape.kind == "box":
+    if shape.kind in ("box", "ellipsoid"):
         return (shape.size[0] / 2, shape.size[1] / 2, shape.size[2] / 2), 0.0
     if shape.kind == "cylinder":
         return (r, r, shape.length / 2), 0.0

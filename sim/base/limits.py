@@ -6,6 +6,8 @@ TOML_MARKS = 400_000  # the characters = , . [ in a scene: a quick measure of th
 MESH_BYTES = 200_000_000  # one mesh file
 TRIANGLES = 1_000_000  # in one mesh file
 CONCAVE_TRIANGLES = 100_000  # in a mesh that is cut into convex pieces
+PIXELS = 20_000_000  # in a heightfield's picture
+BUMPS = 128  # wavelengths along a heightfield, which leaves each four cells
 XML_ELEMENTS = 50_000  # in a URDF file
 MOVING_JOINTS = 1_000  # of one robot, or one set of free bodies joined together: its mass matrix is dense
 JOINTS = 5_000  # under [joints]

@@ -1,4 +1,4 @@
-"""Every tolerance and bound of the stepper, with its unit and its reason.
+"""Every tolerance and bound of the stepper and of collision, with its unit and its reason.
 
 "Thickness" is half the least width of the thinner of two shapes, so that a scene behaves alike at any scale.
 A "tick" is `world.step`. A "visit" is the work of updating one block of three rows in the solver. Effort is counted
@@ -133,6 +133,52 @@ EXTRA_ITERATIONS = 4  # past the tolerance, so that the coming steps do not star
 LINE_TRIES = 20  # in a line search. Each at least halves the interval
 VISITS_PER_BLOCK = 6  # What one iteration costs, against a sweep, as measured
 PRODUCTS_PER_VISIT = 3  # 3×3 products of the factorisation that take as long as a visit
+
+# Collision: when surfaces count as one
+
+FLUSH = 1e-4  # thicknesses. Surfaces this near to one plane lie in it. Well above what the solver leaves
+ROUNDING = 1e-9  # thicknesses, or a share of any other size. Less than this is rounding
+FLAT_FOLD = 1e-5  # rad between two triangles. A smaller fold is the rounding of a file's numbers
+COPLANAR = 1e-6  # of a hull's size. Triangles this near to a plane are one face, also in single precision
+MAY_BE_COPLANAR = 0.999  # cosine between two triangles' normals. Below it the test above is spared
+SLIVER = 1e-10  # of a triangle's length. With less height it has no usable normal, and is left out
+SAME_NORMAL = 1e-5  # rad. Points on a mesh whose normals differ by less,
+SAME_LEVEL = 1e-6  # thicknesses, and whose planes are nearer than this, bear on one plane
+SAME_DIRECTION = 1e-12  # A cosine, a squared sine or a barycentric weight that is off by less is rounding
+SQUARELY_FACING = 1e-15  # 1 − cosine. A face that is tilted by less has no deepest corner
+PARALLEL_EDGES = 1e-10  # squared sine. The cross product of edges that are nearer to parallel is no separating axis
+
+# Collision: choosing the points
+
+STRAIGHT_CORNER = 20.0  # times FLUSH. A corner that stands out of an outline by less adds nothing to the support
+CORNER_TIE = 0.999  # of a squared distance. Corners this alike, as in a regular polygon, are dropped in a fixed order
+DISTINCT_POINTS = 0.02  # thicknesses. Points along a capsule that are nearer together count as one
+MISSED_POINT = 1e-7  # thicknesses. If clipping finds no gap this near to the least, the nearest point is added
+EDGE_ON = 0.3  # cosine to the contact normal. A face that is steeper can only touch with its leading edge
+ON_SIDE = 3e-5  # rad. A normal this near to square with a cylinder's axis meets its side, to within ROUNDING
+ALONGSIDE_FACE = 0.99  # cosine. A rod that runs this nearly along a face's edge touches it at two points
+ALONGSIDE_ROD = 0.8  # cosine. The same along another rod, where there is no face for it to lie on instead
+LEVEL_ROD = 0.01  # rad. A cylinder that leans less toward another reaches as far as a capsule would
+INNER_BALL = 0.4  # thicknesses. A ball of this radius lies inside any shape, and is what must not cross a mesh
+SIDEWAYS = 1e-3  # rad. An overlap whose way out dips less than this below a triangle's plane is one with its top
+BURIED_IN_GROUND = 0.25  # thicknesses. A point this far under a heightfield is pushed toward the surface above it
+SIDEWAYS_EXIT = 0.25  # of its depth. A shape under a heightfield that is nearer than this to a wall leaves by that
+GROUND_DEPTH = 10.0  # widths of a heightfield, down to which it is solid: out of sight, but finite for the broad phase
+
+# Collision: searches
+
+GJK_TOLERANCE = 1e-11  # thicknesses. A distance or a depth is found to this, far below the skin,
+GJK_ROUNDING = 4e-15  # plus this share of the shapes' extents, which is the rounding of their coordinates
+GJK_STALL = 1e3  # times that precision. A search that rounding stops this near to its answer has found it
+GJK_STEPS = 48  # Flat shapes take a few, and a cylinder's rim about twenty
+FLAT_SIMPLEX = 1e-24  # squared sine. A thinner triangle of GJK's has no usable normal
+EPA_VISIBLE = 0.1  # times that precision. A new point replaces the triangles that it is farther above than this
+MOST_ADVANCES = 20  # of conservative advancement. A grazing sweep only halves its distance with each one
+GROWTH_TOLERANCE = 1e-12  # rad, about, in the normal between an ellipsoid and a round shape: rounding
+GROWTH_STEPS = 40  # in the search for that normal, which usually takes under ten
+BOX_PADDING = 0.15  # of a bounding box's least width. More lists more pairs, and less rebuilds the list more often
+BOX_LOOK_AHEAD = 24.0  # ticks of a box's recent motion that its padding also covers,
+MOST_BOX_LEAD = 2.0  # up to this many of its widths, or a fast body would be paired with everything in its way
 
 # Warnings
 

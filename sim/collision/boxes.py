@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from ..base.tolerances import FLUSH, PARALLEL_EDGES
 from ..native import inline, kernel
 from ..spatial.vectors import (
     ONES,
@@ -20,10 +21,8 @@ from ..spatial.vectors import (
 )
 from .axes import absolute, basis, signs, top_axis
 from .clipping import add_patch
-from .geometry import FLUSH, Face, Geometry, Manifold, add_touch
+from .geometry import Face, Geometry, Manifold, add_touch
 from .separating_plane import Separation, advance, blocks
-
-PARALLEL = 1e-10  # the squared sine below which two edges give no axis
 
 
 class Boxes(NamedTuple):
@@ -80,9 +79,9 @@ def _edge_gaps(centre: Vec3, edge: Vec3, half_b: Vec3, reach_a: Vec3) -> Vec3:
     reach_b = _next(half_b) * abs(e2) + _next(_next(half_b)) * abs(e1)
     gaps, squares = abs(cross(edge, centre)) - reach_a - reach_b, e1 * e1 + e2 * e2
     return Vec3(
-        gaps.x / math.sqrt(squares.x) if squares.x > PARALLEL else -math.inf,
-        gaps.y / math.sqrt(squares.y) if squares.y > PARALLEL else -math.inf,
-        gaps.z / math.sqrt(squares.z) if squares.z > PARALLEL else -math.inf,
+        gaps.x / math.sqrt(squares.x) if squares.x > PARALLEL_EDGES else -math.inf,
+        gaps.y / math.sqrt(squares.y) if squares.y > PARALLEL_EDGES else -math.inf,
+        gaps.z / math.sqrt(squares.z) if squares.z > PARALLEL_EDGES else -math.inf,
     )
 
 

@@ -1,22 +1,20 @@
 """The broad phase: which shapes' boxes overlap.
 
-Each box has a roomier one around it, and the pairs of roomy boxes that overlap are kept in order. A step only sifts
-that list, which is made anew when a box leaves its room. So the cost depends on history, but the answer does not.
+Each box has a padded one around it, and the pairs of padded boxes that overlap are kept in order. A step only filters
+that list, which is rebuilt when a box leaves its padded one. The cost depends on history; the answer does not.
 """
 
 import numpy as np
 
 from ..base import limits
 from ..base.errors import SimulationError
+from ..base.tolerances import BOX_LOOK_AHEAD, BOX_PADDING, MOST_BOX_LEAD
 from ..native import Struct, Table, inline, kernel
 from ..native.unit import Unit
 from ..spatial.vectors import ONES, ZERO, Vec3, greater, largest, lesser
 from .axes import below
 from .tree import Node, build_tree, next_overlap
 
-ROOM = 0.15  # around a box, as a fraction of its least width
-LOOK_AHEAD = 24.0  # steps of a box's recent motion that its room allows for
-MOST_LEAD = 2.0  # the limit of that allowance, in widths of the box
 FAR = 1e100  # m; stands in for infinity where boxes are measured
 BITS = 21  # of an index in a pair's key
 MASK = (1 << BITS) - 1
@@ -43,7 +41,7 @@ class BroadPhase(Struct):
     joined: Table[int]  # sorted keys, lesser weld · 2³² + greater weld, of the welds that do not collide
     candidates: Table[Candidate]  # in order of (first's body, second's body, first, second)
     count: int
-    lows: Table[Vec3]  # the roomy boxes
+    lows: Table[Vec3]  # the padded boxes
     highs: Table[Vec3]
     centres: Table[Vec3]  # of the boxes, when the list was made
     order: Table[int]
@@ -103,15 +101,15 @@ def _sort(keys: Table[int]) -> None:
 
 
 @kernel
-def _make_room(broad: BroadPhase) -> None:
+def _pad_boxes(broad: BroadPhase) -> None:
     for index in range(len(broad.proxies)):
         proxy = broad.proxies[index]
         low, high = greater(proxy.low, ONES * -FAR), lesser(proxy.high, ONES * FAR)
         centre, lead = (low + high) * 0.5, ZERO
         if broad.age > 0:
-            limit = (high - low) * MOST_LEAD
-            lead = greater(-limit, lesser((centre - broad.centres[index]) * (LOOK_AHEAD / broad.age), limit))
-        room = ONES * (-ROOM * largest(low - high)) + abs(lead) * ROOM
+            limit = (high - low) * MOST_BOX_LEAD
+            lead = greater(-limit, lesser((centre - broad.centres[index]) * (BOX_LOOK_AHEAD / broad.age), limit))
+        room = ONES * (-BOX_PADDING * largest(low - high)) + abs(lead) * BOX_PADDING
         broad.lows[index] = proxy.low - room + lesser(lead, ZERO)
         broad.highs[index] = proxy.high + room + greater(lead, ZERO)
         broad.centres[index] = centre
@@ -121,7 +119,7 @@ def _make_room(broad: BroadPhase) -> None:
 def _list_pairs(broad: BroadPhase) -> bool:
     """Whether they fitted."""
     proxies, nodes, pairs = broad.proxies, broad.nodes, broad.pairs
-    _make_room(broad)
+    _pad_boxes(broad)
     build_tree(nodes, broad.lows, broad.highs, broad.centres, broad.order)
     broad.age = count = start = 0
     for first in range(len(proxies)):

@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 
 from ..scene.description import Mesh, Shape
 from ..spatial.vectors import X_AXIS, Y_AXIS, Z_AXIS, Mat3, Vec3, norm
-from .geometry import BOX, CAPSULE, CYLINDER, PLANE, SPHERE, Geometry
-from .polyhedra import hull_fields, mesh_fields
+from .geometry import BOX, CAPSULE, CYLINDER, ELLIPSOID, PLANE, SPHERE, Geometry
+from .polyhedra import heightfield_fields, hull_fields, mesh_fields
 
 _known: WeakKeyDictionary[Mesh, dict[bool, dict[str, Any]]] = WeakKeyDictionary()
 
@@ -33,15 +33,20 @@ def make_geometry(shape: Shape, free: bool) -> Geometry:
     elif shape.kind == "cylinder":
         geometry.kind, geometry.radius, geometry.half = CYLINDER, radius, Vec3(radius, radius, height)
         geometry.thickness, geometry.extent = min(radius, height), math.hypot(radius, height)
+    elif shape.kind == "ellipsoid":
+        half = Vec3(*shape.size) * 0.5
+        geometry.kind, geometry.half, geometry.thickness, geometry.extent = ELLIPSOID, half, min(half), max(half)
     else:
         assert shape.mesh is not None
-        for name, value in _fields_of(shape.mesh, shape.kind == "hull" or free).items():
+        for name, value in _fields_of(shape.mesh, shape.kind == "hull" or free, shape.grid).items():
             setattr(geometry, name, value)
     return geometry
 
 
-def _fields_of(mesh: Mesh, convex: bool) -> dict[str, Any]:
+def _fields_of(mesh: Mesh, convex: bool, grid: tuple[int, int]) -> dict[str, Any]:
     known = _known.setdefault(mesh, {})
-    if convex not in known:
+    if convex not in known and any(grid):
+        known[convex] = heightfield_fields(mesh, *grid)
+    elif convex not in known:
         known[convex] = hull_fields(mesh.vertices) if convex else mesh_fields(mesh)
     return known[convex]

@@ -2,12 +2,12 @@
 
 import math
 
+from ..base.tolerances import CORNER_TIE, FLUSH, ROUNDING, SAME_DIRECTION, STRAIGHT_CORNER
 from ..native import Table, inline, kernel
 from ..spatial.vectors import Vec3, cross, dot, norm
 from .geometry import Face, Manifold, add_touch
 
 MOST_PATCH_POINTS = 8
-STRAIGHT = 20.0  # a corner that stands out by less than this many tolerances adds nothing to the support
 
 
 @inline
@@ -45,7 +45,7 @@ def clip(face: Face, window: Face, normal: Vec3, spare: Table[Vec3], tolerance: 
 
 @kernel
 def simplify(face: Face, down: Vec3, tolerance: float) -> None:
-    """Drop the corners that matter least, until the rest are few and distinct. The farthest along `down` stays."""
+    """Drop the corners that add least to the outline, until few are left. The deepest along `down` stays."""
     corners = face.corners
     while face.count > 1:
         count = face.count
@@ -58,10 +58,12 @@ def simplify(face: Face, down: Vec3, tolerance: float) -> None:
             before = corners[index - 1 if index else count - 1]
             chord, out = corners[index + 1 if index + 1 < count else 0] - before, corners[index] - before
             out -= chord * min(max(dot(out, chord) / (dot(chord, chord) + 1e-300), 0.0), 1.0)
-            # The margin settles ties, as between the corners of a regular polygon, by their order.
-            if dot(out, out) < 0.999 * least and (index != deepest or dot(out, down) < 1e-5 * tolerance):
+            # `out` is how far the corner stands out from the chord between its neighbours. Ties go to the first.
+            if dot(out, out) < CORNER_TIE * least and (
+                index != deepest or dot(out, down) < ROUNDING / FLUSH * tolerance
+            ):
                 least, chosen = dot(out, out), index
-        if count <= MOST_PATCH_POINTS and least > (STRAIGHT * tolerance) ** 2:
+        if count <= MOST_PATCH_POINTS and least > (STRAIGHT_CORNER * tolerance) ** 2:
             return
         face.count = count - 1
         for index in range(chosen, count - 1):
@@ -130,7 +132,7 @@ def add_patch(manifold: Manifold, origin: Vec3, normal: Vec3, shift: Vec3, toler
     Their corners are measured from `origin`, and A's have been moved by `shift` to where the shapes will meet.
     """
     a, b = manifold.face_a, manifold.face_b
-    on_a = b.count > 2 and (a.count < 3 or dot(b.normal + a.normal, normal) > -1e-12)
+    on_a = b.count > 2 and (a.count < 3 or dot(b.normal + a.normal, normal) > -SAME_DIRECTION)
     face, window, up = (a, b, normal) if on_a else (b, a, -normal)
     clip(face, window, up, manifold.spare, tolerance)
     return add_clipped(manifold, on_a, origin, normal, shift, tolerance)

@@ -1,10 +1,11 @@
 """The narrow phase for every pair with a cylinder, a hull or a mesh in it."""
 
+from ..base.tolerances import FLUSH
 from ..native import inline, kernel
 from ..native.unit import Unit
 from ..spatial.vectors import ZERO, dot
 from .clipping import MOST_PATCH_POINTS, simplify
-from .geometry import BOX, FLUSH, MESH, PLANE, Geometry, Manifold, add_touch, swap_sides
+from .geometry import BOX, MESH, PLANE, Geometry, Manifold, add_touch, swap_sides
 from .gjk import Pair
 from .meshes import collide_mesh
 from .solids import collide_solids

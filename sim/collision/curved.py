@@ -2,15 +2,12 @@
 
 import math
 
+from ..base.tolerances import ALONGSIDE_FACE, ALONGSIDE_ROD, LEVEL_ROD
 from ..native import inline, kernel
 from ..spatial.vectors import Vec3, cross, dot, norm, unit
 from .clipping import wrap
 from .geometry import Face, Manifold, add_touch
 from .support import leading_edge
-
-ALONGSIDE = 0.99  # the cosine above which a rod and an edge, or two normals, count as running the same way
-ASKEW = 0.8  # the same, where there is no face for the rod to lie on instead
-LEVEL = 0.01  # rad; a rod that leans less than this toward another reaches as far as a ball at its end would
 
 
 @inline
@@ -74,7 +71,7 @@ def add_alongside(manifold: Manifold, origin: Vec3, normal: Vec3, shift: Vec3, f
     axis = unit(rod.corners[1] - rod.corners[0])
     offset, run = dot(start - base, axis), dot(edge, axis)
     low, high = max(min(offset, offset + run), 0.0), min(max(offset, offset + run), length)
-    least, similar = math.inf, ALONGSIDE if other.count > 2 else ASKEW
+    least, similar = math.inf, ALONGSIDE_FACE if other.count > 2 else ALONGSIDE_ROD
     if abs(run) < similar * norm(edge) or high <= low:
         return least
     for place in (low, high):
@@ -82,11 +79,11 @@ def add_alongside(manifold: Manifold, origin: Vec3, normal: Vec3, shift: Vec3, f
         spoke = start + edge * ((place - offset) / run) - centre
         outward = unit(spoke)
         height, own = norm(spoke) - rod.radius - other.radius, -outward if on_a else outward
-        # The other rod is taken for a ball, which is too rough for the near end of a leaning cylinder.
+        # `height` treats the other rod as a ball, which overstates the reach of a tilted cylinder's near end.
         lean = abs(dot(outward, edge) / run)
-        rough = lean > LEVEL and height - dot(own, shift) < floor + lean * lean * other.radius
+        rough = lean > LEVEL_ROD and height - dot(own, shift) < floor + lean * lean * other.radius
         if dot(outward, toward) > similar and not (rough and other.radius > 0.0):
-            # The plane at `floor` lies between the shapes, so no point need block the sweep more than it does.
+            # `floor` is the gap of a separating plane, so no point may stop the sweep sooner than that plane would.
             gap = max(height - dot(own, shift), floor + max(dot(normal - own, manifold.sweep), 0.0))
             least = min(least, gap)
             add_touch(manifold, origin - shift + centre + outward * (rod.radius + (0.0 if on_a else height)), own, gap)

@@ -1,7 +1,8 @@
-"""The depth of an overlap, by expanding a polytope inside A - B until its nearest wall lies in the surface."""
+"""The depth of an overlap, by EPA: a polytope in A - B expands until its nearest triangle lies in the surface."""
 
 import math
 
+from ..base.tolerances import EPA_VISIBLE, GJK_STALL
 from ..native import inline, kernel
 from ..spatial.vectors import Vec3, cross, dot, norm, perpendicular, unit
 from .geometry import MOST_EXPANSIONS, Manifold, Polytope
@@ -37,7 +38,7 @@ def _expand(manifold: Manifold, count: int, newest: int, close: float) -> int:
     walls, size, index = polytope.walls, 0, 0
     while index < count:
         wall = walls[index]
-        if dot(wall.normal, polytope.points[newest]) - wall.level <= 0.1 * close:
+        if dot(wall.normal, polytope.points[newest]) - wall.level <= EPA_VISIBLE * close:
             index += 1
             continue
         for side in range(3):
@@ -45,7 +46,7 @@ def _expand(manifold: Manifold, count: int, newest: int, close: float) -> int:
             twin = 0
             while twin < size and horizon[twin] != stop * 256 + start:
                 twin += 1
-            if twin < size:  # both of its walls go
+            if twin < size:  # both walls at this edge are removed, so it is not on the horizon
                 size -= 1
                 horizon[twin] = horizon[size]
             else:
@@ -88,7 +89,7 @@ def core_depth(pair: Pair, shift: Vec3, best: Separation) -> Separation:
         for other in walls[1:count]:
             if other.level < wall.level:
                 wall = other
-        if wall.level < bound - 1e3 * close and bound > 0.0:  # rounding has dented the polytope
+        if wall.level < bound - GJK_STALL * close and bound > 0.0:  # rounding has made the polytope concave
             break
         bound = wall.level
         reach = dot(wall.normal, lowest(pair, shift, -wall.normal, 1.0, newest))

@@ -8,15 +8,11 @@ from ..spatial.vectors import ONES, Mat3, Vec3, apply
 from .axes import absolute
 from .tree import Node
 
-PLANE, SPHERE, CAPSULE, BOX, CYLINDER, HULL, MESH = range(7)
+PLANE, SPHERE, CAPSULE, BOX, CYLINDER, HULL, MESH, ELLIPSOID = range(8)  # a heightfield is a MESH with `rows`
 MOST_POINTS = 64  # of one manifold; only a mesh gives more than nine
 MOST_CORNERS = 32  # that are taken from one face of a hull
 FACE_ROOM = 4 * MOST_CORNERS  # clipping adds corners
 MOST_EXPANSIONS = 60  # vertices of the polytope that measures an overlap
-
-# Tolerances, as fractions of the thinner shape's `thickness`.
-FLUSH = 1e-4  # surfaces this near to one plane count as lying in it; well above what the solver leaves
-NOISE = 1e-9  # lengths below this are rounding
 
 
 class Link(Struct):
@@ -49,7 +45,7 @@ class Geometry(Struct):
     kind: int
     position: Vec3  # world
     axes: Mat3  # world
-    half: Vec3  # half extents along its axes. A sphere's are 0 and a capsule's (0, 0, length / 2)
+    half: Vec3  # half extents along its axes, without `radius` for a sphere or a capsule
     radius: float  # sphere, capsule, cylinder
     thickness: float  # half of its least width (a mesh's greatest), the scale for tolerances; infinite for a plane
     extent: float  # from `position` to its farthest point; infinite for a plane
@@ -63,6 +59,8 @@ class Geometry(Struct):
     loops: Table[int]
     triangles: Table[Triangle]
     nodes: Table[Node]
+    rows: int  # of a heightfield's grid, whose points are the first vertices; else 0
+    columns: int
 
 
 class Touch(Struct):
@@ -92,7 +90,7 @@ class Wall(Struct):
 
 
 class Polytope(Struct):
-    """Points of the set A - B, whose distance from the origin is that of A from B."""
+    """Points of the Minkowski difference A - B, whose distance from the origin is that of A from B."""
 
     points: Annotated[Table[Vec3], MOST_EXPANSIONS]
     sources: Annotated[Table[Vec3], MOST_EXPANSIONS]  # the point of A that gave each, from A's position
@@ -113,8 +111,8 @@ class Manifold(Struct):
     spare: Annotated[Table[Vec3], FACE_ROOM]
     indices: Annotated[Table[int], 6 * MOST_EXPANSIONS]
     polytope: Polytope
-    visitor: Geometry  # A in the frame of a mesh
-    triangle: Geometry  # one of that mesh's triangles, as a flat hull
+    visitor: Geometry  # A in the frame of a mesh; or an ellipsoid's centre
+    triangle: Geometry  # one of that mesh's triangles, as a flat hull; or what the ellipsoid meets
 
 
 @kernel

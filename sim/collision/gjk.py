@@ -1,15 +1,14 @@
-"""The distance between two convex shapes, by Gilbert, Johnson and Keerthi's walk toward the origin of A - B."""
+"""The distance between two convex shapes, by GJK: the point of their Minkowski difference nearest to 0."""
 
 import math
 from typing import NamedTuple
 
+from ..base.tolerances import FLAT_SIMPLEX, FLUSH, GJK_ROUNDING, GJK_STALL, GJK_STEPS, GJK_TOLERANCE, SAME_DIRECTION
 from ..native import inline, kernel
 from ..spatial.vectors import ZERO, Vec3, apply, cross, dot, norm
-from .geometry import FLUSH, Geometry, Manifold, Polytope
+from .geometry import Geometry, Manifold, Polytope
 from .separating_plane import Separation
 from .support import support
-
-MOST_STEPS = 48  # flat shapes take a few, and a cylinder's rim about twenty
 
 
 class Pair(NamedTuple):
@@ -22,12 +21,12 @@ class Pair(NamedTuple):
 @inline
 def precision(pair: Pair) -> float:
     """The length at which a search has converged."""
-    return 1e-11 * pair.thickness + 4e-15 * (pair.a.extent + pair.b.extent)
+    return GJK_TOLERANCE * pair.thickness + GJK_ROUNDING * (pair.a.extent + pair.b.extent)
 
 
 @kernel
 def lowest(pair: Pair, shift: Vec3, direction: Vec3, rim: float, slot: int) -> Vec3:
-    """The point of A - B (their cores) that is least far along a direction. It is also put in the polytope."""
+    """The support point of A - B (their cores) against a direction. It is also stored in a slot of the polytope."""
     source = support(pair.a, -direction, rim)
     point = pair.a.position - pair.b.position + shift + source - support(pair.b, direction, rim)
     pair.manifold.polytope.points[slot], pair.manifold.polytope.sources[slot] = point, source
@@ -64,7 +63,7 @@ def _reduce(polytope: Polytope, count: int) -> tuple[int, Vec3]:
         s = -dot(apex, u) / dot(u, u)
         if 0.0 < s <= 1.0:
             point = apex + u * s
-            point -= u * (dot(point, u) / dot(u, u))  # keeps its direction true when it is tiny
+            point -= u * (dot(point, u) / dot(u, u))  # orthogonalised again, or rounding would turn a tiny vector
             if dot(point, point) < dot(best, best):
                 best, nearest, kept, first = point, source + (sources[i] - source) * s, 2, i
     for i in range(count):
@@ -72,9 +71,16 @@ def _reduce(polytope: Polytope, count: int) -> tuple[int, Vec3]:
             u, v = points[i] - apex, points[j] - apex
             normal = cross(u, v)
             s, t = weights(apex, u, v, normal)
-            if s > 0.0 and t > 0.0 and s + t <= 1.0 + 1e-12 and dot(normal, normal) > 1e-24 * dot(u, u) * dot(v, v):
+            if (
+                s > 0.0
+                and t > 0.0
+                and s + t <= 1.0 + SAME_DIRECTION
+                and dot(normal, normal) > FLAT_SIMPLEX * dot(u, u) * dot(v, v)
+            ):
                 point = normal * (dot(apex, normal) / dot(normal, normal))
-                if kept < 3 or dot(point, point) < dot(best, best):
+                # A triangle is at least as near as its own edges and corners, whatever rounding says.
+                holds_best = kept == 1 or (kept == 2 and first in (i, j))
+                if holds_best or dot(point, point) < dot(best, best):
                     best, kept, first, second = point, 3, i, j
                     nearest = source + (sources[i] - source) * s + (sources[j] - source) * t
     points[0], sources[0] = points[first], sources[first]
@@ -94,7 +100,7 @@ def core_distance(pair: Pair, shift: Vec3, rim: float, enough: float) -> tuple[S
     normal -= apply(b.axes, b.middle)
     normal = normal / norm(normal) if norm(normal) > close else b.axes.z
     best, distance, count = Separation(-math.inf, normal), math.inf, 0
-    for _ in range(MOST_STEPS):
+    for _ in range(GJK_STEPS):
         gap = dot(normal, lowest(pair, shift, normal, rim, count))
         if gap > best.gap:
             best = Separation(gap, normal)
@@ -106,7 +112,7 @@ def core_distance(pair: Pair, shift: Vec3, rim: float, enough: float) -> tuple[S
                 return Separation(gap, -normal), True
         count, nearest = _reduce(polytope, count)
         if count == 4 or not 0.0 < norm(nearest) <= distance + close:
-            return best, count < 4 and best.gap >= distance - 1e3 * close
+            return best, count < 4 and best.gap >= distance - GJK_STALL * close
         distance = norm(nearest)
         normal = nearest / distance
-    return best, best.gap >= distance - 1e3 * close
+    return best, best.gap >= distance - GJK_STALL * close

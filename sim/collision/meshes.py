@@ -7,6 +7,7 @@ touched first, so they give no points, and nothing catches on them.
 
 import math
 
+from ..base.tolerances import FLAT_FOLD, FLUSH, INNER_BALL, SIDEWAYS
 from ..native import inline, kernel
 from ..spatial.vectors import (
     X_AXIS,
@@ -25,7 +26,7 @@ from ..spatial.vectors import (
     unit,
 )
 from .clipping import MOST_PATCH_POINTS, simplify
-from .geometry import FLUSH, HULL, MOST_POINTS, SPHERE, Geometry, Manifold, Triangle, add_touch, bounds
+from .geometry import HULL, MOST_POINTS, SPHERE, Geometry, Manifold, Triangle, add_touch, bounds
 from .gjk import Pair
 from .reduction import thin_out
 from .separating_plane import Separation, blocks
@@ -33,38 +34,36 @@ from .solids import add_contact, add_faces, separation, swept_separation
 from .support import facing
 from .tree import next_overlap
 
-FLAT = 1e-5  # rad; a smaller fold is the rounding of a file's numbers
-CORE = 0.4  # of the thickness: the radius of a ball that is well inside the shape
 MOST_PER_TRIANGLE = 2 * MOST_PATCH_POINTS + 1
 
 
 @inline
 def _is_ridge(triangle: Triangle, edge: int, up: Vec3) -> bool:
     wing = triangle.wings[edge]
-    return dot(wing, up) < -FLAT or dot(wing, wing) == 0.0
+    return dot(wing, up) < -FLAT_FOLD or dot(wing, wing) == 0.0
 
 
 @inline
 def _is_behind(triangle: Triangle, edge: int, up: Vec3, point: Vec3) -> bool:
-    """Whether a point is outside the hollow between a triangle and its neighbour, as when on a lid above a wall."""
+    """Whether the neighbour across an edge lies between the triangle and a point, as a lid does above a wall."""
     wing, inward, offset = triangle.wings[edge], triangle.inward[edge], point - triangle.corners[edge]
     return dot(offset, inward) * dot(wing, up) < dot(offset, up) * dot(wing, inward)
 
 
 @kernel
-def _is_exposed(mesh: Geometry, triangle: Triangle, normal: Vec3) -> bool:
+def is_exposed(mesh: Geometry, triangle: Triangle, normal: Vec3) -> bool:
     """Whether the edge or corner of the triangle that is farthest along a normal is ahead of its neighbours too."""
     corners, top = triangle.corners, 0
     for edge in range(3):
         along = unit(corners[edge + 1 if edge < 2 else 0] - corners[edge])
-        if abs(dot(along, normal)) < FLAT and dot(triangle.inward[edge], normal) < 0.0:
-            return dot(triangle.wings[edge], normal) < FLAT
+        if abs(dot(along, normal)) < FLAT_FOLD and dot(triangle.inward[edge], normal) < 0.0:
+            return dot(triangle.wings[edge], normal) < FLAT_FOLD
         if dot(corners[edge] - corners[top], normal) > 0.0:
             top = edge
     vertex = triangle.vertices[top]
     for link in mesh.links[mesh.link_starts[vertex] : mesh.link_starts[vertex + 1]]:
         spoke = mesh.vertices[link.vertex] - corners[top]
-        if dot(spoke, normal) > FLAT * norm(spoke):
+        if dot(spoke, normal) > FLAT_FOLD * norm(spoke):
             return False
     return True
 
@@ -75,7 +74,11 @@ def _is_really_under(pair: Pair, mesh: Geometry, triangle: Triangle, up: Vec3) -
     for shift in (ZERO, pair.manifold.sweep):
         plane = separation(pair, shift)
         rise = dot(plane.normal, up)
-        if plane.gap < 0.0 and rise > -1e-3 and (rise > 1.0 - FLAT or not _is_exposed(mesh, triangle, plane.normal)):
+        if (
+            plane.gap < 0.0
+            and rise > -SIDEWAYS
+            and (rise > 1.0 - FLAT_FOLD or not is_exposed(mesh, triangle, plane.normal))
+        ):
             return True
     return False
 
@@ -87,9 +90,9 @@ def _add_corners(pair: Pair, mesh: Geometry, triangle: Triangle, up: Vec3, centr
     face, sweep, count, least = manifold.face_b, manifold.sweep, 0, 0.0
     corners, total = manifold.face_a.corners, manifold.face_a.count
     approach, height = -dot(sweep, up), dot(centre - triangle.corners[0], up)
-    if max(height - CORE * pair.thickness, 0.0) < approach:
-        # The corners of a fast, spinning shape do not follow the sweep. Its core does, and must not cross the shell.
-        corners[total] = centre - up * min(CORE * pair.thickness, height)
+    if max(height - INNER_BALL * pair.thickness, 0.0) < approach:
+        # The sweep leaves out spin, so it may miss the corners. A ball inside the shape then stops it tunnelling.
+        corners[total] = centre - up * min(INNER_BALL * pair.thickness, height)
         total += 1
     for corner in corners[:total]:
         gap = dot(corner - triangle.corners[0], up)
@@ -99,7 +102,7 @@ def _add_corners(pair: Pair, mesh: Geometry, triangle: Triangle, up: Vec3, centr
             within = dot(corner - triangle.corners[edge], triangle.inward[edge])
             gain = dot(sweep, triangle.inward[edge]) if lands else 0.0
             if _is_ridge(triangle, edge, up) or _is_behind(triangle, edge, up, centre):
-                # A corner that only grazes such an edge may be sliding over the next face.
+                # At such an edge the corner must be well inside, or it may belong to the neighbouring triangle.
                 over &= within + (gain * max(gap, 0.0) / approach if lands else 0.0) >= tolerance
             else:
                 over &= within + max(gain, 0.0) >= -tolerance
@@ -127,9 +130,9 @@ def _add_ridges(pair: Pair, mesh: Geometry, triangle: Triangle, up: Vec3) -> Non
         plane, time = swept_separation(pair, plane)
         passes = not blocks(plane, manifold.sweep, pair.thickness)
     start, shift = manifold.count, manifold.sweep * time
-    if passes or norm(cross(plane.normal, up)) < FLAT or _is_exposed(mesh, triangle, plane.normal):
+    if passes or norm(cross(plane.normal, up)) < FLAT_FOLD or is_exposed(mesh, triangle, plane.normal):
         add_contact(pair, plane, time)
-    elif pair.a.kind != SPHERE:  # the nearest point is hidden, but a flat face may soon reach a ridge too
+    elif pair.a.kind != SPHERE:  # a neighbour hides the nearest point, but a flat face may still reach a ridge
         add_faces(pair, Separation(plane.gap, up), shift)
     count = start
     for touch in manifold.points[start : manifold.count]:

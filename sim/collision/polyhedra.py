@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.errors import InputError
+from ..base.tolerances import COPLANAR, GROUND_DEPTH, MAY_BE_COPLANAR, SLIVER
 from ..native import Struct, Table, call, kernel
 from ..native.loader import address_of
 from ..native.unit import Unit
@@ -14,9 +15,6 @@ from ..spatial.vectors import Vec3
 from .geometry import HULL, MESH, Facet, Link, Triangle
 from .support import SCANNED
 from .tree import Node, build_tree
-
-COPLANAR = 1e-6  # of a hull's size; wide enough for files that hold single-precision numbers
-SLIVER = 1e-10  # a triangle whose height is below this fraction of its length has no normal
 
 Points = NDArray[np.float64]
 Indices = NDArray[Any]
@@ -105,6 +103,15 @@ def mesh_fields(mesh: Mesh) -> dict[str, Any]:
     return {**fields, "kind": MESH, "thickness": max(fields["half"]), "triangles": triangles, "nodes": boxes.nodes}
 
 
+def heightfield_fields(mesh: Mesh, columns: int, rows: int) -> dict[str, Any]:
+    """As for a mesh whose walls go far down. The scale of its tolerances is still that of its top."""
+    vertices, top = mesh.vertices.copy(), mesh.vertices[: rows * columns]
+    width = np.ptp(top, axis=0).max()
+    vertices[len(top) :, 2] = -GROUND_DEPTH * width
+    scale = {"thickness": width / 2, "extent": np.linalg.norm(top, axis=1).max()}
+    return {**mesh_fields(Mesh(vertices, mesh.faces)), **scale, "rows": rows, "columns": columns}
+
+
 def _shared_fields(vertices: Points, edges: Indices, facets: Indices) -> dict[str, Any]:
     order = np.argsort(edges[:, 0], kind="stable")
     links = Table(Link, len(edges))
@@ -144,7 +151,7 @@ def _spread_first(points: Points) -> Indices:
 def _coplanar_groups(corners: Points, normals: Points, neighbours: Indices, order: Indices) -> list[list[int]]:
     """Grow a flat face from each triangle in turn that is not yet in one."""
     tolerance = COPLANAR * np.ptp(corners, axis=(0, 1)).max()
-    may_join = (np.einsum("ijk,ik->ij", normals[neighbours], normals) > 0.999).tolist()
+    may_join = (np.einsum("ijk,ik->ij", normals[neighbours], normals) > MAY_BE_COPLANAR).tolist()
     taken, groups = set(), []
     for seed in order.tolist():
         if seed in taken:

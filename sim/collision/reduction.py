@@ -1,14 +1,12 @@
-"""Cutting the many points that a mesh's triangles give down to those that matter."""
+"""Contact reduction: of the many points that a mesh's triangles give, keeping those that bound the support."""
 
 import math
 
+from ..base.tolerances import FLUSH, SAME_LEVEL, SAME_NORMAL
 from ..native import inline, kernel
 from ..spatial.vectors import cross, dot, perpendicular
 from .clipping import simplify, wrap
-from .geometry import FLUSH, Manifold, Touch
-
-SAME_NORMAL = 1e-5  # rad
-SAME_LEVEL = 1e-6  # of the thickness
+from .geometry import Manifold, Touch
 
 
 @inline

@@ -7,13 +7,12 @@ along its axis, each with its own exact normal. The work is done in B's frame.
 import math
 from typing import NamedTuple
 
+from ..base.tolerances import DISTINCT_POINTS, FLUSH, ROUNDING, SAME_DIRECTION
 from ..native import inline, kernel
 from ..spatial.vectors import ZERO, Vec3, apply, apply_transposed, cross, dot, greater, lesser, norm
 from .axes import basis, signs, top_axis
-from .geometry import FLUSH, NOISE, SPHERE, Geometry, Manifold, add_touch
+from .geometry import SPHERE, Geometry, Manifold, add_touch
 from .separating_plane import Separation, advance, blocks
-
-DISTINCT = 0.02  # balls nearer to each other than this fraction of the thickness count as one
 
 
 class Rod(NamedTuple):
@@ -64,7 +63,7 @@ def _way_out(centre: Vec3, arm: Vec3, half: Vec3) -> Separation:
     gap, normal = gaps[axis], basis(axis) * signs(centre)
     for axis in range(3):
         across = cross(arm, basis(axis))
-        if dot(across, across) > 1e-12 * dot(arm, arm):
+        if dot(across, across) > SAME_DIRECTION * dot(arm, arm):
             across = across / math.copysign(norm(across), dot(across, centre))
             other = dot(across, centre) - dot(abs(across), half)
             if other > gap * (1.0 - FLUSH):
@@ -80,7 +79,7 @@ def _separation(rod: Rod, shift: Vec3) -> Separation:
         point += rod.arm * _nearest_along(centre, rod.arm, rod.half)
     away = _outside(point, rod.half)
     distance = norm(away)
-    if distance > NOISE * rod.radius:
+    if distance > ROUNDING * rod.radius:
         return Separation(distance - rod.radius, away / distance)
     out = _way_out(centre, rod.arm, rod.half)
     return Separation(out.gap - rod.radius, out.normal)
@@ -98,7 +97,7 @@ def _swept(rod: Rod, sweep: Vec3, thickness: float, margin: float) -> tuple[Sepa
 def _span(centre: Vec3, arm: Vec3, half: Vec3, normal: Vec3) -> tuple[float, float]:
     """The range of s in which the segment lies over the face, or alongside the edge, that looks along `normal`."""
     low, high = -1.0, 1.0
-    facing = top_axis(abs(normal)) if half.x > 0.0 else 0  # a capsule has only its length to be alongside
+    facing = top_axis(abs(normal)) if half.x > 0.0 else 0  # B is a capsule if it has no width: only z bounds it
     for axis in range(3):
         if axis != facing and half[axis] > 0.0 and arm[axis] != 0.0:
             middle, reach = -centre[axis] / arm[axis], half[axis] / abs(arm[axis])
@@ -126,10 +125,10 @@ def collide_rounded(a: Geometry, b: Geometry, manifold: Manifold) -> None:
         return
     met = centre + sweep * time
     low, high = _span(met, arm, half, plane.normal)
-    if plane.gap <= (NOISE - 1.0) * radius:
+    if plane.gap <= (ROUNDING - 1.0) * radius:
         _add_pierced(a, b, manifold, Rod(centre, arm, half, radius), plane, low, high)
         return
-    nearest, apart = _nearest_along(met, arm, half), DISTINCT * thickness / a.half.z
+    nearest, apart = _nearest_along(met, arm, half), DISTINCT_POINTS * thickness / a.half.z
     ends, least = 0, math.inf
     for end in range(2):
         s = high if end else low
@@ -137,7 +136,7 @@ def collide_rounded(a: Geometry, b: Geometry, manifold: Manifold) -> None:
             ball, _ = _swept(Rod(centre + arm * s, ZERO, half, radius), sweep, thickness, manifold.margin)
             _add_ball(a, b, manifold, s, ball)
             ends, least = ends + (ball.gap <= manifold.margin), min(least, ball.gap)
-    if ends < 2 or plane.gap < least - NOISE * thickness:
+    if ends < 2 or plane.gap < least - ROUNDING * thickness:
         _add_ball(a, b, manifold, nearest, plane)
 
 
@@ -147,7 +146,7 @@ def _add_pierced(
 ) -> None:
     """The capsule's axis is inside B, so its balls must all leave the same way."""
     normal, slope = plane.normal, dot(plane.normal, rod.arm)
-    if abs(normal)[top_axis(abs(normal))] < 1.0 - NOISE or rod.half.x == 0.0:  # across an edge
+    if abs(normal)[top_axis(abs(normal))] < 1.0 - ROUNDING or rod.half.x == 0.0:  # it leaves by an edge, not a face
         clear = rod.centre - normal * (plane.gap + rod.radius - a.radius)
         _add_ball(a, b, manifold, _nearest_along(clear, rod.arm, rod.half), plane)
         return

@@ -1,4 +1,4 @@
-"""Choosing the plane that keeps two convex shapes apart for one step.
+"""The plane that keeps two convex shapes apart for one step, by conservative advancement along their sweep.
 
 Any plane between them is a safe constraint, but the one at their nearest points can stop a shape that would have
 passed by. Their distance is a convex function of the time along the sweep, and each separating plane is a line below
@@ -8,11 +8,9 @@ that function. So Newton's method, started from now, never steps past the first 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
+from ..base.tolerances import FLUSH, MOST_ADVANCES, ROUNDING
 from ..native import inline
 from ..spatial.vectors import Vec3, dot, norm
-from .geometry import FLUSH, NOISE
-
-MOST_ADVANCES = 20  # a grazing sweep only halves its distance with each one
 
 Pair = TypeVar("Pair")
 
@@ -25,7 +23,7 @@ class Separation(NamedTuple):
 @inline
 def blocks(plane: Separation, sweep: Vec3, thickness: float) -> bool:
     """Whether the sweep runs into the plane."""
-    return max(plane.gap, 0.0) + dot(plane.normal, sweep) < -NOISE * thickness
+    return max(plane.gap, 0.0) + dot(plane.normal, sweep) < -ROUNDING * thickness
 
 
 @inline
@@ -37,7 +35,7 @@ def advance(
     `separation(pair, shift)` is the best plane with A moved by `shift`. Returns a plane with its present gap, and the
     fraction of the sweep at which it is the best one.
     """
-    # A shape that slides onto a flush neighbour ends on a plane that was between them all along.
+    # If A slides onto a flush neighbour, the plane at the end of the sweep also separates them now.
     end = separation(pair, sweep)
     start = end.gap - dot(end.normal, sweep)
     intrusion = min(now.gap, 0.0) - min(start, end.gap)
@@ -47,7 +45,7 @@ def advance(
     for _ in range(MOST_ADVANCES):
         approach = -dot(normal, sweep)
         left = gap - approach * time
-        if left <= NOISE * thickness or gap >= approach:
+        if left <= ROUNDING * thickness or gap >= approach:
             break
         time += left / approach
         ahead = separation(pair, sweep * time)
@@ -56,7 +54,7 @@ def advance(
         if retreat > 0.0:  # they pass each other by, and a blend of the two planes lies along the sweep
             blend = normal * retreat + ahead.normal * approach
             length = norm(blend)
-            if length > 1e-9 * (approach + retreat):
+            if length > ROUNDING * (approach + retreat):
                 gap, normal = (gap * retreat + start * approach) / length, blend / length
             break
         gap, normal = start, ahead.normal

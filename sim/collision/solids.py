@@ -2,20 +2,17 @@
 
 import math
 
+from ..base.tolerances import EDGE_ON, FLUSH, MISSED_POINT, ON_SIDE, ROUNDING, SAME_DIRECTION
 from ..native import inline, kernel
 from ..spatial.vectors import ZERO, Vec3, apply, apply_transposed, cross, dot
 from .axes import basis, signs, top_axis
 from .clipping import add_clipped, add_patch
 from .curved import add_alongside, clip_to_disc
 from .epa import core_depth
-from .geometry import BOX, CYLINDER, FLUSH, HULL, NOISE, SPHERE, Face, Geometry, add_touch
+from .geometry import BOX, CYLINDER, HULL, SPHERE, Face, Geometry, add_touch
 from .gjk import Pair, core_distance, lowest
 from .separating_plane import Separation, advance, blocks
 from .support import facing, leading_edge, rounding
-
-SQUARE = 3e-5  # rad; a normal this near to square with a cylinder's axis meets its side, to within NOISE
-EDGE_ON = 0.3  # the cosine below which only the leading edge of a face counts
-MISSED = 1e-7  # of the thickness; a patch that is this much above the nearest point needs that point too
 
 
 @kernel
@@ -25,14 +22,14 @@ def gap_along(pair: Pair, shift: Vec3, normal: Vec3) -> float:
 
 @inline
 def _meets_side(shape: Geometry, normal: Vec3) -> bool:
-    return shape.kind != CYLINDER or abs(dot(shape.axes.z, normal)) < SQUARE
+    return shape.kind != CYLINDER or abs(dot(shape.axes.z, normal)) < ON_SIDE
 
 
 @kernel
 def separation(pair: Pair, shift: Vec3) -> Separation:
     """The plane with the largest gap, with A moved by `shift`. Leaves A's nearest point in the polytope.
 
-    Any plane that is beyond the margin will do while A is not moved.
+    With no shift, the search ends at the first plane whose gap exceeds the margin.
     """
     a, b, manifold = pair.a, pair.b, pair.manifold
     polytope, curved = manifold.polytope, a.kind == CYLINDER or b.kind == CYLINDER
@@ -50,12 +47,12 @@ def separation(pair: Pair, shift: Vec3) -> Separation:
     if not found:
         plane = core_depth(pair, shift, plane)
     gap, normal = plane.gap - radius, plane.normal
-    if curved and gap <= enough:  # a search over a rim only comes near to the normal of a flat face
+    if curved and gap <= enough:  # GJK only converges toward a cap's normal, so try the faces' own normals too
         for shape, sign in ((a, -1.0), (b, 1.0)):
             facing(shape, ZERO, normal * sign, manifold.face_a)
             flat = manifold.face_a.normal * sign
             other = gap_along(pair, shift, flat)
-            if other >= gap - (NOISE * pair.thickness if manifold.face_a.count > 2 else 0.0):
+            if other >= gap - (ROUNDING * pair.thickness if manifold.face_a.count > 2 else 0.0):
                 gap, normal = other, flat
     polytope.nearest -= normal * rounding(a)
     return Separation(gap, normal)
@@ -81,7 +78,7 @@ def _is_disc(face: Face) -> bool:
 
 
 @kernel
-def _show(shape: Geometry, position: Vec3, direction: Vec3, face: Face) -> None:
+def _face_or_edge(shape: Geometry, position: Vec3, direction: Vec3, face: Face) -> None:
     facing(shape, position, direction, face)
     if face.count > 2 and dot(face.normal, direction) < EDGE_ON:
         start, stop = leading_edge(face, direction)
@@ -93,8 +90,8 @@ def add_faces(pair: Pair, plane: Separation, shift: Vec3) -> float:
     """Add the points of the faces that look across a plane, as they lie with A moved. Returns the least gap."""
     manifold, origin, normal, tolerance = pair.manifold, pair.a.position, plane.normal, FLUSH * pair.thickness
     a, b = manifold.face_a, manifold.face_b
-    _show(pair.a, shift, -normal, a)
-    _show(pair.b, pair.b.position - origin, normal, b)
+    _face_or_edge(pair.a, shift, -normal, a)
+    _face_or_edge(pair.b, pair.b.position - origin, normal, b)
     if _is_disc(a) or _is_disc(b):
         on_a = _is_disc(b) and not (_is_disc(a) and a.radius > b.radius)
         face, disc = (a, b) if on_a else (b, a)
@@ -103,7 +100,7 @@ def add_faces(pair: Pair, plane: Separation, shift: Vec3) -> float:
     if (_is_rod(a) or _is_rod(b)) and min(a.count, b.count) > 1:
         other = b if _is_rod(a) else a
         askew = cross(other.normal, normal)
-        if other.count == 2 or dot(askew, askew) > 1e-12:
+        if other.count == 2 or dot(askew, askew) > SAME_DIRECTION:
             least = add_alongside(manifold, origin, normal, shift, plane.gap)
             if least < math.inf:
                 return least
@@ -114,7 +111,10 @@ def add_faces(pair: Pair, plane: Separation, shift: Vec3) -> float:
 def add_contact(pair: Pair, plane: Separation, time: float) -> None:
     """Add the points for the plane that `separation` has just found."""
     manifold = pair.manifold
-    if pair.a.kind == SPHERE or add_faces(pair, plane, manifold.sweep * time) > plane.gap + MISSED * pair.thickness:
+    if (
+        pair.a.kind == SPHERE
+        or add_faces(pair, plane, manifold.sweep * time) > plane.gap + MISSED_POINT * pair.thickness
+    ):
         point = plane.normal * -pair.a.radius if pair.a.kind == SPHERE else manifold.polytope.nearest
         add_touch(manifold, pair.a.position + point, plane.normal, plane.gap)
 
@@ -141,7 +141,7 @@ def collide_solids(pair: Pair) -> None:
     if plane.gap > manifold.margin:
         return
     if plane.gap > -FLUSH * thickness and not blocks(plane, manifold.sweep, thickness):
-        if add_faces(pair, plane, ZERO) <= plane.gap + MISSED * thickness:
+        if add_faces(pair, plane, ZERO) <= plane.gap + MISSED_POINT * thickness:
             return
         manifold.count = 0
     plane, time = separation(pair, ZERO), 0.0

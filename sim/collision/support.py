@@ -1,12 +1,13 @@
-"""What a convex shape shows in a direction: its farthest point, and the face around that point."""
+"""Support functions: the farthest point of a convex shape in a direction, and the face around that point."""
 
 import math
 
+from ..base.tolerances import ROUNDING, SQUARELY_FACING
 from ..native import inline, kernel
-from ..spatial.vectors import ZERO, Vec3, apply, apply_transposed, dot, norm
+from ..spatial.vectors import ZERO, Vec3, apply, apply_transposed, dot, norm, unit
 from .axes import signs
 from .boxes import box_face
-from .geometry import BOX, CAPSULE, CYLINDER, HULL, MOST_CORNERS, NOISE, Face, Geometry
+from .geometry import BOX, CAPSULE, CYLINDER, HULL, MOST_CORNERS, Face, Geometry
 
 SCANNED = 24  # vertices of a hull that are all tried; from the best of them, the search climbs along edges
 RING = 8  # points that stand for a cylinder's cap
@@ -52,6 +53,12 @@ def support(shape: Geometry, direction: Vec3, rim: float) -> Vec3:
 
 
 @kernel
+def ellipsoid_support(ellipsoid: Geometry, direction: Vec3) -> Vec3:
+    """As `support`. It is apart from that, so that only scenes with an ellipsoid or a heightfield compile it."""
+    return apply(ellipsoid.axes, unit(apply_transposed(ellipsoid.axes, direction) * ellipsoid.half) * ellipsoid.half)
+
+
+@kernel
 def _hull_face(hull: Geometry, position: Vec3, direction: Vec3, face: Face) -> None:
     local = apply_transposed(hull.axes, direction)
     top = _top_vertex(hull, local)
@@ -62,7 +69,7 @@ def _hull_face(hull: Geometry, position: Vec3, direction: Vec3, face: Face) -> N
     facet = hull.facets[best]
     loop = hull.loops[facet.start : facet.stop]
     face.normal, face.count = apply(hull.axes, facet.normal), min(len(loop), MOST_CORNERS)
-    if len(loop) > MOST_CORNERS and alignment < 1.0 - 1e-15:  # its top corner must be among those taken
+    if len(loop) > MOST_CORNERS and alignment < 1.0 - SQUARELY_FACING:  # a tilted face keeps its deepest corner
         for index in range(len(loop)):
             best = index if loop[index] == top else best
     else:
@@ -74,7 +81,7 @@ def _hull_face(hull: Geometry, position: Vec3, direction: Vec3, face: Face) -> N
 
 @kernel
 def _cylinder_face(cylinder: Geometry, position: Vec3, direction: Vec3, face: Face) -> None:
-    """A line along its side, or a ring on its cap in which the farthest point of the rim replaces the nearest."""
+    """A line along its side, or a ring of points on its cap, one of which is moved to the rim's support point."""
     axes, radius = cylinder.axes, cylinder.radius
     local = apply_transposed(axes, direction)
     outward = axes.x * local.x + axes.y * local.y
@@ -93,7 +100,7 @@ def _cylinder_face(cylinder: Geometry, position: Vec3, direction: Vec3, face: Fa
         if dot(spoke, outward) > reach:
             nearest, reach = index, dot(spoke, outward)
         spoke, ahead = (spoke + ahead) * _DIAGONAL, (ahead - spoke) * _DIAGONAL
-    if tilt * radius - reach > NOISE * cylinder.thickness:
+    if tilt * radius - reach > ROUNDING * cylinder.thickness:
         face.corners[nearest] = face.centre + outward * (radius / tilt)
 
 

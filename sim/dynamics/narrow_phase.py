@@ -1,7 +1,7 @@
 """Calls the narrow phase for two colliders, at any instant of the tick."""
 
 from ..base.tolerances import MARGIN
-from ..collision.geometry import BOX, Geometry, Touch
+from ..collision.geometry import BOX, ELLIPSOID, Geometry, Touch
 from ..native import Table, call, inline, kernel
 from ..spatial.vectors import Vec3, apply, norm, product
 from .model import Collider
@@ -53,7 +53,15 @@ def collide(world: World, frames: Table[Frame], first: int, second: int, time: f
         velocity += world.work.bodies[a.body].swerve - world.work.bodies[b.body].swerve
     reach = reach_of(world, a.body, near) + reach_of(world, b.body, near)
     manifold.margin, manifold.sweep = reach + MARGIN * min(one.thickness, other.thickness), velocity * time
-    call(world.stages.convex if max(one.kind, other.kind) > BOX else world.stages.primitives, one, other, manifold)
+    stages, kind = world.stages, max(one.kind, other.kind)
+    call(
+        stages.primitives if kind <= BOX else stages.ellipsoids if kind == ELLIPSOID else stages.convex,
+        one,
+        other,
+        manifold,
+    )
+    if kind > BOX and one.rows + other.rows > 0:
+        call(stages.heightfields, one, other, manifold)
     return manifold.points[: manifold.count]
 
 

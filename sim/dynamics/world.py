@@ -20,6 +20,8 @@ class Stages(Struct):
     broad: int
     primitives: int
     convex: int
+    ellipsoids: int
+    heightfields: int
     solver: int
     models: Table[int]  # by contact type: its model's `answer`
 

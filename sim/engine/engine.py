@@ -110,10 +110,10 @@ class Engine:
         if self._advance:
             return
         stages, models = dict(STAGES), models_of(self.rules)
-        if self.built.topology.colliders.need_convex:
-            from ..collision.convex import CONVEX
+        if self.built.topology.colliders.beyond_primitives:
+            from ..collision.units import further_units
 
-            stages["convex"] = CONVEX
+            stages |= further_units(self.built.topology.colliders.shapes.array)
         prepare([*map(model_unit, (*models, *BUILT_IN.values())), STEP, *stages.values()], progress)
         self.world.stages.models = Table.of(int, [entry_of(model) for model in models])
         for name, unit in stages.items():

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..collision import broad
-from ..collision.convex import CONVEX
-from ..collision.geometry import BOX, PLANE, Manifold, bounds
-from ..collision.primitives import PRIMITIVES
+from ..collision.geometry import PLANE, Manifold, bounds
+from ..collision.units import collide_pair
 from ..models.builtin import NoContact
 from ..native import call
 from ..native.loader import address_of
@@ -38,8 +37,7 @@ def starting_overlaps(engine: Engine) -> Iterator[tuple[int, int, float]]:
         a, b = placed[first], placed[second]
         if engine.rules.types[rules[families[first], families[second]] >> 1].model is NoContact:
             continue
-        narrow = CONVEX if max(a.kind, b.kind) > BOX else PRIMITIVES
-        call(address_of(narrow), a, b, manifold)
+        collide_pair(a, b, manifold)
         depth = -float(manifold.points.array["gap"][: manifold.count].min(initial=0.0))
         if depth > NOTICEABLE * min(a.thickness, b.thickness):
             yield bodies[first], bodies[second], depth

@@ -23,6 +23,8 @@ def shape_bounds(shape: Shape, position: Triple = ORIGIN, quaternion: Quaternion
     for centre, (x, y, z) in zip(position, rows, strict=True):
         rim = shape.radius * (math.hypot(x, y) if shape.kind == "cylinder" else 1.0)
         half = (abs(x) * shape.size[0] + abs(y) * shape.size[1] + abs(z) * (shape.size[2] + shape.length)) / 2 + rim
+        if shape.kind == "ellipsoid":
+            half = math.hypot(x * shape.size[0], y * shape.size[1], z * shape.size[2]) / 2
         low.append(centre - half)
         high.append(centre + half)
     return low, high

@@ -13,7 +13,7 @@ from ..expressions.bytecode import ZERO, Formula
 from ..spatial.poses import ORIGIN, UPRIGHT, Quaternion, Triple
 
 Color = tuple[float, float, float, float]  # sRGB and alpha, 0 to 1
-ShapeKind = Literal["plane", "sphere", "capsule", "box", "cylinder", "hull", "mesh"]
+ShapeKind = Literal["plane", "sphere", "capsule", "box", "cylinder", "hull", "mesh", "ellipsoid", "heightfield"]
 JointKind = Literal["hinge", "slider", "ball", "fixed"]
 
 AXES = ("x", "y", "z", "rx", "ry", "rz")
@@ -45,15 +45,16 @@ class Shape:
     kind: ShapeKind
     position: Triple = ORIGIN  # in the body's frame
     quaternion: Quaternion = UPRIGHT
-    size: Triple = ORIGIN  # box: full lengths
+    size: Triple = ORIGIN  # box, ellipsoid, heightfield: full lengths
     radius: float = 0.0  # sphere, capsule, cylinder
     length: float = 0.0  # capsule, cylinder; along z
-    mesh: Mesh | None = None  # hull: its convex triangles. mesh: the file's triangles
+    mesh: Mesh | None = None  # hull: its convex triangles. mesh: the file's. heightfield: those that are drawn
     surface: str = "Default"
     color: Color | None = None  # None leaves the choice to the renderer
     collide: bool = True
     visible: bool = True  # False for a collision shape when another shape is drawn in its place
     pattern: str | None = None  # one of PATTERNS; None leaves the choice to the renderer
+    grid: tuple[int, int] = (0, 0)  # heightfield: its points along x and y, which are the mesh's first vertices
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ class Mass(NamedTuple):
 
 
 def shape_mass(shape: Shape, density: float) -> Mass:
-    """In the body's frame. Planes have none. A mesh must be closed, and face outward."""
+    """In the body's frame. Planes and heightfields have none. A mesh must be closed, and face outward."""
     volume, centre, inertia = _solid(shape)
     if shape.quaternion != UPRIGHT:  # R·I·Rᵀ
         turn = matrix(shape.quaternion)
@@ -38,10 +38,10 @@ def shape_mass(shape: Shape, density: float) -> Mass:
 def _solid(shape: Shape) -> Mass:
     """At unit density, in the shape's own frame."""
     radius, length = shape.radius, shape.length
-    if shape.kind == "box":
+    if shape.kind in ("box", "ellipsoid"):
         x, y, z = shape.size
-        volume = x * y * z
-        return Mass(volume, ORIGIN, (*(volume * (a * a + b * b) / 12 for a, b in ((y, z), (x, z), (x, y))), 0, 0, 0))
+        volume, part = (x * y * z, 12) if shape.kind == "box" else (math.pi / 6 * x * y * z, 20)
+        return Mass(volume, ORIGIN, (*(volume * (a * a + b * b) / part for a, b in ((y, z), (x, z), (x, y))), 0, 0, 0))
     if shape.kind in ("hull", "mesh") and shape.mesh:
         return _polyhedron(shape.mesh)
     if shape.kind not in ("sphere", "capsule", "cylinder"):

@@ -8,11 +8,8 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from pcmlab.sim.collision.build import make_geometry
-from pcmlab.sim.collision.convex import CONVEX
-from pcmlab.sim.collision.geometry import CYLINDER, Manifold
-from pcmlab.sim.collision.primitives import PRIMITIVES
-from pcmlab.sim.native import call
-from pcmlab.sim.native.loader import address_of
+from pcmlab.sim.collision.geometry import Manifold
+from pcmlab.sim.collision.units import collide_pair
 from pcmlab.sim.scene.description import Mesh, Shape
 from pcmlab.sim.spatial.vectors import Mat3, Vec3
 
@@ -76,6 +73,9 @@ class Placed(NamedTuple):
             point = shape.mesh.vertices[np.argmax(shape.mesh.vertices @ local)]
         elif shape.kind == "cylinder":
             point = end + shape.radius * local * [1, 1, 0] / (np.hypot(*local[:2]) or 1)
+        elif shape.kind == "ellipsoid":
+            stretched = local * shape.size
+            point = stretched * shape.size / (2 * np.linalg.norm(stretched))
         else:
             point = end + shape.radius * local
         return self.position + self.axes @ point
@@ -89,6 +89,8 @@ class Placed(NamedTuple):
             return max(abs(local) - np.array(shape.size) / 2)
         if shape.kind == "hull":
             return max(ConvexHull(shape.mesh.vertices).equations @ [*local, 1])
+        if shape.kind == "ellipsoid":
+            return (np.linalg.norm(2 * local / shape.size) - 1) * min(shape.size) / 2
         if shape.kind == "cylinder":
             return max(np.hypot(*local[:2]) - shape.radius, abs(local[2]) - shape.length / 2)
         return np.linalg.norm(local - UP * np.clip(local[2], -shape.length / 2, shape.length / 2)) - shape.radius
@@ -106,6 +108,7 @@ def random_shape(kind, random, scale=1.0):
         "capsule": lambda: capsule(size[0] / 3, size[1]),
         "box": lambda: box(*size),
         "cylinder": lambda: cylinder(size[0] / 2, size[1]),
+        "ellipsoid": lambda: Shape("ellipsoid", size=tuple(size * [1, 0.6, 0.3])),
         "hull": lambda: hull((random.uniform(-0.5, 0.5, (random.choice([6, 12, 60]), 3)) + 0.2) * size),
     }
     return Placed(shapes[kind](), random.normal(size=3) * scale * 0.3, Rotation.random(random_state=random).as_matrix())
@@ -121,9 +124,7 @@ def touches(a, b, margin=1e-3, sweep=(0, 0, 0)):
     """The manifold's points, as an array with `position`, `normal` and `gap`."""
     manifold = Manifold()
     manifold.margin, manifold.sweep = margin, Vec3(*sweep)
-    first, second = geometry_of(a), geometry_of(b)
-    unit = CONVEX if max(first.kind, second.kind) >= CYLINDER else PRIMITIVES
-    assert call(address_of(unit), first, second, manifold) == 0
+    collide_pair(geometry_of(a), geometry_of(b), manifold)
     return manifold.points.array[: manifold.count].copy()
 
 

@@ -30,7 +30,7 @@ class Colliders:
         table["axes"][..., :3] = matrices(np.reshape([s.quaternion for _, s in shapes], (-1, 4))).transpose(0, 2, 1)
         table["surface"] = [surfaces[shape.surface] for _, shape in shapes]
         kinds = self.shapes.array["kind"]
-        self.need_convex = bool((kinds > BOX).any())
+        self.beyond_primitives = bool((kinds > BOX).any())
         self._extents = np.where(kinds == SPHERE, 0.0, self.shapes.array["extent"])  # a ball looks the same turned
         self.thicknesses = np.full(len(mobile), np.inf)
         np.minimum.at(self.thicknesses, owners, self.shapes.array["thickness"])

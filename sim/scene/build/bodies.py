@@ -8,6 +8,7 @@ from ...base.errors import InputError
 from ...spatial.poses import about, from_rpy, multiply, placed, unit, z_onto
 from ..concave.pieces import as_hulls, convex_pieces, swelling
 from ..description import ORIGIN, UPRIGHT, Body, Mesh, Quaternion, Shape
+from ..heightfields import Heightfield, from_picture, from_seed
 from ..hulls import hull_of_mesh, hull_of_points
 from ..mass import Mass, combined, principal_moments, shape_mass
 from ..meshes import load_mesh, mesh_files, millimetre_hint
@@ -58,11 +59,12 @@ def _shapes(builder: Builder, items: Sequence[Values | None], free: bool) -> tup
     drawn_only: list[Shape] = []
     solids: list[Mass] = []
     for item in filter(None, items):
-        if item["type"] == "plane" and free:
-            builder.error(item.path, "a plane needs a body that is fixed or driven; add `fixed = true` or a `motion`")
+        if item["type"] in ("plane", "heightfield") and free:
+            cause = f"a {item['type']} needs a body that is fixed or driven; add `fixed = true` or a `motion`"
+            builder.error(item.path, cause)
         elif item.sound:
-            source = [key for key in ("file", "points") if key in item]  # where a mesh's or a hull's error is shown
-            with builder.at((*item.path, *source)):
+            source = [key for key in ("file", "points", "wavelength") if key in item.given]  # where an error is shown
+            with builder.at((*item.path, *source[:1])):
                 shape = _shape(builder, item, free)
                 if shape.mesh and shape.kind == "mesh" and shape.collide and free:
                     drawn_only.append(replace(shape, collide=False))
@@ -101,7 +103,7 @@ def orientation(reader: Reader, values: Values) -> Quaternion:
 
 def _shape(reader: Reader, values: Values, free: bool) -> Shape:
     kind, position, quaternion = values["type"], values["position"], orientation(reader, values)
-    length, mesh = values.get("length") or 0.0, None
+    length, mesh, size, grid = values.get("length") or 0.0, None, values.get("size", ORIGIN), (0, 0)
     if kind in ("capsule", "cylinder"):
         ways = values.given.keys() & {"length", "from", "to"}
         if ways not in ({"length"}, {"from", "to"}):
@@ -113,6 +115,10 @@ def _shape(reader: Reader, values: Values, free: bool) -> Shape:
                 raise InputError("`from` and `to` are the same point, so the length is zero")
             position = placed([(a + b) / 2 for a, b in ends], position, quaternion)
             quaternion = multiply(quaternion, z_onto(unit([b - a for a, b in ends])))
+    elif kind == "ellipsoid":
+        size = tuple(2 * radius for radius in values["radii"])
+    elif kind == "heightfield":
+        mesh, grid, _ = _heightfield(reader, values)
     elif kind == "hull":
         mesh = hull_of_points(values["points"])
     elif kind == "mesh":
@@ -124,7 +130,7 @@ def _shape(reader: Reader, values: Values, free: bool) -> Shape:
         kind,
         position,
         quaternion,
-        size=values.get("size", ORIGIN),
+        size=size,
         radius=values.get("radius", 0.0),
         length=length,
         mesh=mesh,
@@ -132,7 +138,23 @@ def _shape(reader: Reader, values: Values, free: bool) -> Shape:
         color=values["color"],
         collide=values["collide"],
         pattern=values["pattern"],
+        grid=grid,
     )
+
+
+def _heightfield(reader: Reader, values: Values) -> Heightfield:
+    size, random = values["size"], bool(values.given.keys() & {"seed", "wavelength"})
+    if random == ("file" in values.given):
+        raise InputError("a heightfield needs either a `file`, or a `seed` and a `wavelength`")
+    if random:
+        values["wavelength"] = values["wavelength"] or max(size[:2]) / 8
+        return from_seed(int(values["seed"]), values["wavelength"], size)
+    reader.files.append(values["file"])
+    field = from_picture(values["file"], size)
+    if field.pixels:
+        cause = "the picture's {} × {} pixels are averaged into {} × {} heights".format(*field.pixels, *field.grid)
+        reader.warn((*values.path, "file"), cause)
+    return field
 
 
 def _mass(reader: Reader, values: Values, solid: Mass) -> Mass:

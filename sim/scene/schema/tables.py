@@ -37,6 +37,12 @@ _MESH: dict[str, Key] = {
     "scale": Array(Number(), (3,), (1.0, 1.0, 1.0), spread=True),
     "concave": Flag(False),
 }
+_HEIGHTFIELD: dict[str, Key] = {
+    "size": Array(_LENGTH, (3,)),
+    "file": File(),
+    "seed": Number(0, minimum=0, whole=True),
+    "wavelength": _LENGTH,
+}
 SHAPE = _typed(
     {
         "plane": ({}, ()),
@@ -46,6 +52,8 @@ SHAPE = _typed(
         "cylinder": (_ROD, ("radius",)),
         "hull": ({"points": Array(_triple("m", None))}, ("points",)),
         "mesh": (_MESH, ("file",)),
+        "ellipsoid": ({"radii": Array(_LENGTH, (3,))}, ("radii",)),
+        "heightfield": (_HEIGHTFIELD, ("size",)),
     },
     {
         **POSE,
