@@ -42,7 +42,7 @@ def moved(what: str, bodies: int | slice) -> Callable[[Poses], str]:
 
 
 def shaker(count: int) -> Problem:
-    """Case S1 for each part, in two rows along the rocking axis. The parts are not locked to a plane."""
+    """Parts that gather on a rocking plate, in two rows along the rocking axis. The parts are not locked to a plane."""
     motion = {"type": "shaker", "alpha": 0.004, "omega": "2*pi*20", "yOffset": 0.1}
     bodies = {"Plate": box([0.3 + 0.015 * count, 0.3, 0.01], [0, 0, 0], motion=motion)}
     for k in range(count):

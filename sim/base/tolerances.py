@@ -43,11 +43,14 @@ MOST_FLUTTER = 0.25  # rad in a substep of a lone body's swing under the tension
 FREE_TURN = 0.1  # rad in one piece of a free body's turning, within which the midpoint iteration converges quickly
 MOST_FREE_PIECES = 1024  # A faster body turns about its angular momentum, which still keeps that and its energy
 SPRING_ERROR = 5e-4  # of the frequency of a spring that holds all of a mechanism's energy
-ENERGY_ERROR = 1e-5  # of a mechanism's kinetic energy, in a substep. Its sign alternates, so little of it adds up
+ENERGY_ERROR = 1e-5  # of a mechanism's kinetic energy, in a substep, before that is corrected
+MOST_CORRECTION = 1e-3  # of that energy. A larger error is left to show, since the motion is then wrong too
 REJECTED = 1.5  # A substep this many times as long as its error allows is taken again
 GROWTH = 1.25  # from one substep to the next, so that an error passing through zero does not invite a long one
 MOST_SUBSTEPS = 512  # in a tick,
 SUBSTEP_WORK = 40_000  # and fewer where an island's blocks times its substeps would pass this: about 20 ms
+TICK_EFFORT = 1_000_000  # visits of the solver in a tick, about as long. An island that has used them up
+HURRIED_SUBSTEPS = 8  # takes no more substeps than this would give it
 PEAK_DECAY = 0.99  # in a tick, of the size that a formula's error is measured against
 
 # Events: impacts, and friction that stops or reverses
@@ -61,14 +64,15 @@ EXACT_LANDING = 1e-8  # thicknesses of overlap that pass without a second try at
 MOST_RETRIES = 8  # of one substep. Each at least halves it or goes straight to the event
 ANGLE_TOLERANCE = 1e-6  # rad. A pin lets go within this of its angle
 STEADY_SLIP = 2.0  # substeps. Slip that cannot stop sooner has its friction taken at the middle of the substep
+SLIP_REVERSAL = 0.5  # of the slip that a sticking point starts with. With all of it, the slip would ring for ever
 # A substep for an event is priced at the square of an island's count of movers and pairs: its cost grows with that
 # count, and what one event matters to the whole shrinks with it.
-EVENT_CREDIT = 100_000  # for a burst of events: 250 substeps for a pyramid of six boxes, and none for a large heap
-EVENT_INCOME = 1500  # in a tick: 375 substeps for one part, 15 for four that all touch
+EVENT_CREDIT = 80_000  # for a burst of events: 250 substeps for a pyramid of six boxes, and none for a large heap
+EVENT_INCOME = 600  # in a tick: 375 substeps for one part, 15 for four that all touch
 SHAKEN_INCOME = 12  # substeps in a tick on top for a shaken island, whose errors repeat in each cycle and add up
-LEAST_TURNING = 1e-7  # rad in a substep. Shapes that turn less against each other keep their points of contact
+LEAST_TURNING = 1e-7  # rad in half a substep. Shapes that turn less against each other keep their points of contact
 MOST_MIGRATION = 0.25  # of a shape's extent. A point of contact that seems to move farther in half a substep is another
-SAME_CONTACT = 0.9  # So is one whose normal changes by an angle with a smaller cosine
+FASTEST_MIGRATION = 30.0  # times the surfaces' own motion. So is one that outruns the rim of a coin at a tilt of 2°
 
 # Impacts
 
@@ -96,14 +100,15 @@ SLIP_MASS = 1e-3  # of the lighter mover's. It adds to a sliding pad's inertia; 
 # The solver's effort
 
 SWEEPS = 30  # for any island: enough where the masses are alike and the first guess is fair
-IMPACT_SWEEPS = 6  # instead, while a heap is being struck: what is left over is soon lost in the next blow
+TUMBLING_SWEEPS = 6  # instead, while a heap is being struck: what is left over is soon lost in the next blow
 SPARE_EFFORT = 20_000  # visits on top, for an island of a few bodies: dozens of Newton's iterations
 HEAP = 4  # movers. An island of this many takes its spare effort from its credit
 SOLVER_CREDIT = 4_000_000  # visits. A structure at rest is worth one long solve, after which it costs a single sweep
-SPARE_CREDIT = 200_000  # visits of spare effort that a heap may use in a burst
-SOLVER_INCOME = 2_000  # visits of each credit that an island regains in a tick
+SPARE_CREDIT = 100_000  # visits of spare effort that a heap may use in a burst
+SPARE_INCOME = 500  # visits of that which it regains in a tick
+SOLVER_INCOME = 2_000  # and of the credit for long solves
 TUMBLING_TICKS = 10  # after an impact, in which a heap is expected to be struck again
-TUMBLING_TOLERANCE = 3e-4  # of such a heap's speed: less than the error of its events, so a closer solve gains nothing
+TUMBLING_TOLERANCE = 1e-3  # of such a heap's speed: less than the error of its events, so a closer solve gains nothing
 CALM = 1.0  # of the speed that gravity gives in a tick. An island whose pairs are all slower is at rest
 ROUGH = 1.2e-3  # thicknesses. A solve is not cut short while a sweep still moves a point this far
 
@@ -128,6 +133,7 @@ CLOSE_GUESS = 1e-4  # m/s. A first guess with a smaller residual raises the firs
 MOST_BOOST = 1e3  # by this factor at most
 LAST_PENALTY = 1e9  # Past this, rounding spoils the factor
 SLOW_UPDATE = 0.5  # An update that leaves more than this share of the impulses' lag raises the penalty
+LEAST_RELAXATION = 0.005  # of an update of the lifts: enough for a wedge within a tenth of a degree of locking
 NEWTON_ITERATIONS = 12  # The method is only begun with the effort for this many
 EXTRA_ITERATIONS = 4  # past the tolerance, so that the coming steps do not start at its edge
 LINE_TRIES = 20  # in a line search. Each at least halves the interval
@@ -184,4 +190,5 @@ MOST_BOX_LEAD = 2.0  # up to this many of its widths, or a fast body would be pa
 
 ENERGY_GAIN = 0.01  # of the most kinetic energy that an island has had. More than this from nowhere is reported
 NOTICEABLE = 20.0  # times the change of speed that is too small to locate. A larger error is reported
+UNRESOLVED_TICKS = 5  # with events that were not located. After fewer, the result is right to a few ticks' motion
 BLOWN_UP = 1e30  # (m/s)². A squared speed beyond this is taken as not finite

@@ -217,6 +217,7 @@ def drift_to_end(world: World, mover: Mover) -> None:
             dof, joint = world.work.dofs[link.first_dof], world.work.joints[link.joint]
             speed = joint.end_speed = dof.result
             value = joint.end_value = dof.displacement + speed * rest
+            joint.force = joint.pull - joint.resistance * speed
             island.cautious = island.cautious or not guess_held(world, link.joint)
         move_link(world, link, frames, frame.velocity * rest, frame.spin * rest, value, speed)
 

@@ -1,11 +1,11 @@
-"""Estimates of the error that a substep has made in an articulation."""
+"""The error that a substep has made in an articulation: estimated, and taken out of its momentum and energy."""
 
 import math
 
-from ..base.tolerances import ENERGY_ERROR
+from ..base.tolerances import ENERGY_ERROR, MOST_CORRECTION
 from ..native import inline, kernel
-from ..spatial.vectors import ZERO, apply, apply_transposed, dot
-from .model import FLOATING, Body, Mover
+from ..spatial.vectors import ZERO, Vec3, apply, apply_transposed, dot
+from .model import FLOATING, SLIDER, Body, Mover
 from .springs import least_energy, spring_stretch
 from .workspace import Frame
 from .world import World
@@ -24,8 +24,28 @@ def kinetic_energy(body: Body, frame: Frame) -> float:
 
 
 @kernel
-def energy_defect(world: World, mover: Mover) -> tuple[float, float]:
-    """The energy that the substep made from nothing, and the kinetic energy of its own motion at the end.
+def keep_momentum(world: World, mover: Mover) -> None:
+    """Shift a floating articulation so that only forces have moved its centre of mass.
+
+    Joint coordinates keep its momentum only to second order. In fast flight that small error would be much energy.
+    """
+    island, momentum, moment = world.island, ZERO, ZERO
+    for index in range(mover.first_link, mover.end_link):
+        link, k = world.work.links[index], world.model.links[index].body
+        mass, now, end = world.model.bodies[k].mass, world.work.now[k], world.work.end[k]
+        change = link.velocity - world.work.middle[k].velocity + link.bias * island.step  # from forces alone
+        momentum += (now.velocity + change - end.velocity) * mass
+        moment += (now.center - end.center + now.velocity * island.step + change * (island.step - island.lead)) * mass
+    share = world.model.bodies[mover.body].slides / mover.mass
+    for link in world.model.links[mover.first_link : mover.end_link]:
+        end = world.work.end[link.body]
+        end.velocity += momentum * share
+        end.position, end.center = end.position + moment * share, end.center + moment * share
+
+
+@kernel
+def energy_defect(world: World, mover: Mover) -> tuple[float, float, Vec3]:
+    """The energy that the substep made from nothing, that of the motion at the end, and the velocity of its flight.
 
     While the joints drift, the links' kinetic energy changes. The Coriolis forces in the kick should take just that
     much back.
@@ -40,9 +60,24 @@ def energy_defect(world: World, mover: Mover) -> tuple[float, float]:
         power = body.mass * dot(link.bias, middle.velocity + link.velocity)
         defect -= 0.5 * world.island.step * (power + dot(link.gyroscopic, middle.spin + link.spin))
         energy, momentum = energy + last, momentum + world.work.end[k].velocity * body.mass
+    flight = ZERO
     if world.model.links[mover.first_link].kind == FLOATING:  # its flight as a whole is no excuse for an error
-        energy -= 0.5 * dot(momentum, momentum) / mover.mass
-    return defect, max(energy, 0.0)
+        flight = momentum * world.model.bodies[mover.body].slides / mover.mass
+    return defect, max(energy - 0.5 * mover.mass * dot(flight, flight), 0.0), flight
+
+
+@kernel
+def keep_energy(world: World, mover: Mover, share: float, flight: Vec3) -> None:
+    """Take this share out of the energy of the articulation's own motion, so that no error adds up over a long run.
+
+    It is a projection method (Hairer, Lubich and Wanner, Geometric Numerical Integration, IV.4).
+    """
+    factor = math.sqrt(1.0 - share)
+    for link in world.model.links[mover.first_link : mover.end_link]:
+        end = world.work.end[link.body]
+        end.velocity, end.spin = flight + (end.velocity - flight) * factor, end.spin * factor
+        if link.kind <= SLIDER:
+            world.work.joints[link.joint].end_speed *= factor
 
 
 @kernel
@@ -56,10 +91,17 @@ def check_articulation(world: World, mover: Mover) -> None:
         stiffest = max(
             stiffest, spring_stretch(world, dof.stiffness, dof.damping, dof.inertia, dof.result - dof.speed, 0.0)
         )
-    if stiffest < 1.0 and fastest * island.step * island.step < 0.01 * ENERGY_ERROR:
-        return  # the defect goes with the square of the turn or more
-    defect, energy = energy_defect(world, mover)
+    calm = fastest * island.step * island.step < 0.01 * ENERGY_ERROR  # the errors go with the square of the turn
+    if calm and stiffest < 1.0 and island.memory.substep == 0.0:
+        return
+    if world.model.links[mover.first_link].kind == FLOATING:
+        keep_momentum(world, mover)
+    defect, energy, flight = energy_defect(world, mover)
     island.surplus += defect
+    if world.model.bodies[mover.body].carrier < 0 and energy > 0.0:
+        share = min(max(defect / energy, -MOST_CORRECTION), MOST_CORRECTION)
+        keep_energy(world, mover, share, flight)
+        island.surplus -= share * energy
     if island.impact:
         return
     note_stretch(world, math.pow(abs(defect) / (ENERGY_ERROR * (energy + least_energy(world))), 1 / 3), mover.body)

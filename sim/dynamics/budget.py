@@ -3,7 +3,15 @@
 Each island has its own credit, so that none depends on what happens elsewhere.
 """
 
-from ..base.tolerances import CALM, IMPACT_SWEEPS, SOLVER_CREDIT, SPARE_CREDIT, SPARE_EFFORT, SWEEPS, TUMBLING_TOLERANCE
+from ..base.tolerances import (
+    CALM,
+    SOLVER_CREDIT,
+    SPARE_CREDIT,
+    SPARE_EFFORT,
+    SWEEPS,
+    TUMBLING_SWEEPS,
+    TUMBLING_TOLERANCE,
+)
 from ..native import call, kernel
 from ..spatial.vectors import norm
 from .world import World
@@ -12,16 +20,19 @@ from .world import World
 @kernel
 def solve_within_effort(world: World) -> None:
     island = world.island
-    problem, memory, spare, loan = island.problem, island.memory, SPARE_EFFORT, 0
+    problem, memory, sweeps, spare, loan = island.problem, island.memory, SWEEPS, SPARE_EFFORT, 0
     if island.heap:
-        spare = min(max(SPARE_CREDIT - memory.spare_debt, 0), SPARE_EFFORT)
-        if (island.impact or memory.tumbling > 0) and island.bounce == 0.0:
-            problem.tolerance, problem.sudden = max(problem.tolerance, TUMBLING_TOLERANCE * island.speed), False
-        calm = island.pace <= CALM * norm(world.model.gravity) * world.model.step
-        loan = SOLVER_CREDIT - memory.solver_debt if calm and memory.solver_debt < SOLVER_CREDIT // 2 else 0
-    problem.effort = (IMPACT_SWEEPS if island.impact else SWEEPS) * problem.block_count + spare + loan
+        if island.pace <= CALM * norm(world.model.gravity) * world.model.step:
+            loan = SOLVER_CREDIT - memory.solver_debt if memory.solver_debt < SOLVER_CREDIT // 2 else 0
+        else:
+            spare = min(max(SPARE_CREDIT - memory.spare_debt, 0), SPARE_EFFORT)
+            if (island.impact or memory.tumbling > 0) and island.bounce == 0.0:
+                problem.tolerance, problem.sudden = max(problem.tolerance, TUMBLING_TOLERANCE * island.speed), False
+                sweeps = TUMBLING_SWEEPS
+    effort = problem.effort = sweeps * problem.block_count + spare + loan
     call(world.stages.solver, problem)
+    island.effort += effort - problem.effort
     if island.heap:
         left = max(problem.effort, 0)
         memory.solver_debt += max(loan - left, 0)
-        memory.spare_debt += min(max(spare + loan - left, 0), spare)
+        memory.spare_debt = min(memory.spare_debt + max(spare - left, 0), SPARE_CREDIT)

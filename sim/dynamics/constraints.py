@@ -11,7 +11,7 @@ from ..base.tolerances import (
 )
 from ..native import call, inline, kernel
 from ..native.unit import Unit
-from ..solver.problem import BOX, CONE, end_velocity
+from ..solver.problem import BOX, CONE, gather
 from ..spatial.vectors import ZERO, Vec3, dot, greater, largest
 from .budget import solve_within_effort
 from .impacts import solve_bounces
@@ -86,21 +86,22 @@ def solve_velocities(world: World) -> int:
         solve_bounces(world)
     else:
         solve_within_effort(world)
+    deepest = ZERO
+    for block in problem.blocks[: problem.block_count]:
+        block.end = gather(block, problem.velocity) + (block.bias - block.offset)
+        deepest = greater(deepest, abs(block.depth))
+    island.deepest = largest(deepest)
     return NO_MATRIX if problem.cramped else DONE
 
 
 @kernel
 def solve_depenetration(world: World) -> int:
     """Turn the solved problem into that of a frictionless shift which removes overlap, as velocities over one tick."""
-    island, rate, deepest = world.island, 1.0 / world.model.step, ZERO
+    island, rate = world.island, 1.0 / world.model.step
     problem = island.problem
     blocks = problem.blocks[: problem.block_count]
     for block in blocks:
-        deepest = greater(deepest, abs(block.depth))
-    if largest(deepest) == 0.0:
-        return NOTHING_TO_SHIFT
-    for block in blocks:
-        opened = block.start * island.lead + end_velocity(block, problem) * (island.step - island.lead)
+        opened = block.start * island.lead + block.end * (island.step - island.lead)
         slack = greater(block.gap + opened, ZERO)
         if block.kind == CONE:
             block.kind, block.low, block.high, block.compliance = BOX, ZERO, Vec3(0.0, 0.0, math.inf), ZERO
@@ -117,7 +118,7 @@ def solve_depenetration(world: World) -> int:
         block.compliance = block.softness * one_sided * DEPENETRATION_COMPLIANCE
     for slot in range(problem.slot_count):
         problem.free[slot] = ZERO
-    problem.sudden, problem.tolerance = False, DEPENETRATION_TOLERANCE * largest(deepest) * rate
+    problem.sudden, problem.tolerance = False, DEPENETRATION_TOLERANCE * island.deepest * rate
     problem.effort = DEPENETRATION_EFFORT + DEPENETRATION_SWEEPS * len(blocks)
     call(world.stages.solver, problem)
     if problem.cramped:
@@ -125,7 +126,7 @@ def solve_depenetration(world: World) -> int:
     size = 0.0
     for value in problem.velocity[: problem.slot_count]:
         size += dot(value, value)
-    share = MOST_LEVERAGE * largest(deepest) * rate / math.sqrt(size / problem.mass)
+    share = MOST_LEVERAGE * island.deepest * rate / math.sqrt(size / problem.mass)
     for slot in range(problem.slot_count if share < 1.0 else 0):
         problem.velocity[slot] *= share
     return DONE if island.overlapped or problem.residual <= problem.tolerance else NOTHING_TO_SHIFT

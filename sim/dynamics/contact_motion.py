@@ -6,8 +6,8 @@ slide against each other, they are collided again at the kick, and each point is
 
 import math
 
-from ..base.tolerances import LEAST_TURNING, MOST_MIGRATION, MOST_TURN, SAME_CONTACT
-from ..collision.geometry import PLANE, Touch
+from ..base.tolerances import FASTEST_MIGRATION, LEAST_TURNING, MOST_MIGRATION, MOST_TURN
+from ..collision.geometry import BOX, HULL, MESH, PLANE, Geometry, Touch
 from ..native import Table, inline, kernel
 from ..spatial.vectors import Mat3, apply, dot, norm, product_transposed
 from .articulation_errors import note_stretch
@@ -17,13 +17,21 @@ from .world import World, points_of
 
 
 @inline
+def is_faceted(shape: Geometry) -> bool:
+    return shape.kind == BOX or shape.kind == HULL or shape.kind == MESH or shape.kind == PLANE
+
+
+@inline
 def is_flat(points: Table[Point]) -> bool:
     return len(points) >= 3 and dot(points[0].normal, points[len(points) - 1].normal) > 1.0 - 1e-14
 
 
 @kernel
-def match(pair: Pair, world: World, moved: Table[Touch], found: Table[Touch], limit: float) -> None:
-    """Replace each guess by the point that was found nearest to it, unless another guess has a better claim to that."""
+def match(pair: Pair, world: World, moved: Table[Touch], found: Table[Touch], shift: float, turn: float) -> None:
+    """Replace each guess by the point that was found nearest to it, unless another guess has a better claim to that.
+
+    A point that has moved by more than `shift`, or whose normal has turned by more than `turn`, is another one.
+    """
     for touch in found:
         position = push_point(world, pair, touch)
         nearest, least, second = moved[0], math.inf, math.inf
@@ -33,7 +41,7 @@ def match(pair: Pair, world: World, moved: Table[Touch], found: Table[Touch], li
                 nearest, least, second = guess, distance, least
             else:
                 second = min(second, distance)
-        if least < min(limit * limit, 0.25 * second, nearest.gap) and dot(touch.normal, nearest.normal) > SAME_CONTACT:
+        if least < min(shift * shift, 0.25 * second, nearest.gap) and norm(touch.normal - nearest.normal) < turn:
             nearest.position, nearest.normal, nearest.gap = position, touch.normal, least
 
 
@@ -53,12 +61,15 @@ def move_points(world: World, index: int) -> Table[Touch]:
         for k in range(start, end):  # as if the smaller shape slid over the larger without turning
             moved[k].position = work.middle[rider].center + apply(turn, points[k].position - work.now[rider].center)
             moved[k].normal, moved[k].gap = apply(turn, points[k].normal), math.inf
-        turning, extent = norm(work.now[rider].spin - work.now[support].spin), work.shapes[small].extent
-        if not (work.shapes[large].kind == PLANE or is_flat(points[start:end])):
-            turning += norm(points[start].velocity) / extent
-        if turning * island.step > LEAST_TURNING:
+        one, other, slip = work.shapes[small], work.shapes[large], norm(points[start].velocity) * island.lead
+        turning = norm(work.now[rider].spin - work.now[support].spin) * island.lead
+        faceted = is_faceted(one) and is_faceted(other)
+        if not (faceted or other.kind == PLANE or is_flat(points[start:end])):  # it slides round a curve
+            turning += slip / points[start].thickness
+        if turning > LEAST_TURNING:
             found = collide(world, work.middle, first, second, island.left - island.lead, False)
-            match(pair, world, moved[start:end], found, MOST_MIGRATION * extent)
+            shift = min(MOST_MIGRATION * one.extent, FASTEST_MIGRATION * (turning * one.extent + slip))
+            match(pair, world, moved[start:end], found, shift, 2.0 * turning)
             if points[start].load > 0.0 and world.model.bodies[rider].swing == 0.0:  # a ball on a curved path
                 note_stretch(world, 2.0 * norm(moved[start].normal - points[start].normal) / MOST_TURN, rider)
         start = end

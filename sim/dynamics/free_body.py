@@ -9,8 +9,8 @@ import math
 from ..base.tolerances import FREE_TURN, MIDPOINT_ITERATIONS, MOST_FREE_PIECES
 from ..native import inline, kernel
 from ..spatial.vectors import (
+    X_AXIS,
     ZERO,
-    Mat3,
     Vec3,
     apply,
     apply_transposed,
@@ -20,7 +20,9 @@ from ..spatial.vectors import (
     matrix,
     norm,
     normalized,
+    outer,
     product,
+    transposed,
     turn,
 )
 from .formulas import evaluate_vector
@@ -106,23 +108,23 @@ def predict_free_body(world: World, index: int, slot: int) -> None:
     if not island.impact:
         drift(middle, body, island.lead)
     force, torque = applied_load(world, body)
-    work.linear = body.slides / math.sqrt(body.mass)
+    work.linear = body.slides * body.inverse_root_mass
     if dot(body.turns, body.turns) == 3.0:
-        work.angular = product(middle.axes, body.inverse_root)
+        work.angular = transposed(product(middle.axes, body.inverse_root))
     else:  # about one world axis, or none
         axis = apply_transposed(middle.axes, body.turns)
         moment = dot(axis, apply(body.inertia, axis))
-        work.angular = Mat3(body.turns / math.sqrt(moment) if moment > 0.0 else ZERO, ZERO, ZERO)
+        work.angular = outer(X_AXIS, body.turns / math.sqrt(moment) if moment > 0.0 else ZERO)
     momentum = apply(middle.axes, apply(body.inertia, apply_transposed(middle.axes, middle.spin)))
     island.problem.free[slot] = work.linear * (middle.velocity * body.mass + force * island.step)
-    island.problem.free[slot + 1] = apply_transposed(work.angular, momentum + torque * island.step)
+    island.problem.free[slot + 1] = apply(work.angular, momentum + torque * island.step)
 
 
 @inline
 def solved_motion(world: World, index: int, slot: int) -> tuple[Vec3, Vec3]:
     """The velocity and the spin in the solver's answer."""
     work, slots = world.work.bodies[index], world.island.problem.velocity
-    return work.linear * slots[slot], apply(work.angular, slots[slot + 1])
+    return work.linear * slots[slot], apply_transposed(work.angular, slots[slot + 1])
 
 
 @kernel

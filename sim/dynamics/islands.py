@@ -89,7 +89,7 @@ def merge_memory(memory: MoverState, other: MoverState) -> None:
     """An island inherits the worst of what its movers have been through."""
     if other.substep > 0.0 and not 0.0 < memory.substep < other.substep:
         memory.substep = other.substep
-    memory.tumbling = max(memory.tumbling, other.tumbling)
+    memory.tumbling, memory.unresolved = max(memory.tumbling, other.tumbling), max(memory.unresolved, other.unresolved)
     memory.event_debt = max(memory.event_debt, other.event_debt)
     memory.spare_debt = max(memory.spare_debt, other.spare_debt)
     memory.solver_debt = max(memory.solver_debt, other.solver_debt)

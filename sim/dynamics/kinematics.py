@@ -13,7 +13,6 @@ from ..spatial.vectors import (
     inverse,
     matrix,
     norm,
-    normalized,
     rotation_vector,
     turn,
 )
@@ -37,7 +36,7 @@ def follow_parent(link: Link, body: Body, frames: Table[Frame], value: float, sp
             rotation, spin = compose(turn(link.axis * (value - link.start)), link.rest), spin + axis * speed
         elif link.kind == SLIDER:
             pivot, slide = pivot + axis * (value - link.start), axis * speed
-        frame.quaternion, frame.spin = normalized(compose(parent.quaternion, rotation)), spin
+        frame.quaternion, frame.spin = compose(parent.quaternion, rotation), spin
         frame.axes = matrix(frame.quaternion)
     frame.position = pivot - apply(frame.axes, link.anchor)
     frame.center = frame.position + apply(frame.axes, body.com)

@@ -19,6 +19,7 @@ class Body(Struct):
     link: int  # -1 unless its mover is an articulation
     carrier: int  # the drive that moves it, or that its articulation hangs from; or -1
     mass: float
+    inverse_root_mass: float
     com: Vec3
     inertia: Mat3  # this and the next two are in the body's axes
     inverse_inertia: Mat3

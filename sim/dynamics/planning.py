@@ -13,6 +13,7 @@ from ..base.tolerances import (
     EVENT_CREDIT,
     EVENT_SHARE,
     EVENT_TIME,
+    HURRIED_SUBSTEPS,
     INSTANT,
     MOST_FLUTTER,
     MOST_SUBSTEPS,
@@ -23,6 +24,7 @@ from ..base.tolerances import (
     REJECTED,
     SOLVER_NOISE,
     SUBSTEP_WORK,
+    TICK_EFFORT,
 )
 from ..collision.geometry import PLANE
 from ..native import inline, kernel
@@ -33,15 +35,15 @@ from .rows.joints import closure_of
 from .sampling import formula_substep
 from .servos import aim_at, scale_of
 from .stabilization import is_closed, slowest_blow
-from .state import SLIDING, TOO_MANY_EVENTS, Point
-from .warnings import warn
+from .state import SLIDING, Point
 from .world import World, points_of
 
 
 @inline
 def shortest_substep(world: World) -> float:
     """That smooth motion may ask for."""
-    return world.model.step / max(min(MOST_SUBSTEPS, SUBSTEP_WORK // world.island.size), 1)
+    most = MOST_SUBSTEPS if world.island.effort < TICK_EFFORT else HURRIED_SUBSTEPS
+    return world.model.step / max(min(most, SUBSTEP_WORK // world.island.size), 1)
 
 
 @inline
@@ -139,9 +141,10 @@ def look_at_pair(world: World, index: int, swirl: float) -> None:
         speed = norm(pin_velocity(world, pair, frames))
         expect_gap(world, 0.0, speed, True, island.negligible if work.new_pin else work.drift, body)
     for point in points_of(world, index):
+        gap = point.gap - min(contact.gap, 0.0) if is_closed(work, point) else point.gap
         expect_gap(
             world,
-            point.gap,
+            gap,
             -dot(point.velocity, point.normal),
             is_closed(work, point),
             slowest_blow(work, point),
@@ -211,13 +214,18 @@ def plan_substep(world: World) -> None:
         island.step = max(island.step, shortest_substep(world))
     island.step = island.left / max(math.ceil(island.left / island.step - 1e-9), 1)
     island.locating = model.refine and island.memory.event_debt + 3 * island.price <= EVENT_CREDIT
-    island.locating = island.locating and island.substeps * island.size < 2 * SUBSTEP_WORK
+    island.locating = (
+        island.locating and island.substeps * island.size < 2 * SUBSTEP_WORK and island.effort < TICK_EFFORT
+    )
+    last_blow = island.blow
     look_ahead(world)
+    if island.substeps > 0 and island.instant and island.locating and abs(island.blow - last_blow) < 0.01 * last_blow:
+        island.blow = 0.0  # nothing can stop it at once, as when a driven body crushes it
     island.impact = island.blow > 0.0 or (island.locating and island.next_event < instant)
     island.instant = island.impact and island.locating
     if island.locating and (island.impact or island.next_event < island.step):
         island.step = instant if island.impact else island.next_event
         island.memory.event_debt += island.price
     elif model.refine and island.blow > NOTICEABLE * (island.negligible + EVENT_SHARE * island.speed):
-        warn(world, island.struck, TOO_MANY_EVENTS)
+        island.unresolved = island.struck
     set_substep(world, island.step)

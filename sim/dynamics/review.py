@@ -18,15 +18,14 @@ from ..base.tolerances import (
 )
 from ..native import inline, kernel
 from ..solver.cones import TANGENTS
-from ..solver.problem import Block, end_velocity
+from ..solver.problem import Block
 from ..spatial.vectors import Vec3, dot, norm
 from .articulation_errors import note_stretch
 from .decisions import angle_at
 from .planning import set_substep, shortest_substep, turning_matters
 from .springs import least_energy
 from .stabilization import OUT_OF_REACH
-from .state import STICKING, TOO_MANY_EVENTS
-from .warnings import warn
+from .state import STICKING
 from .world import World, points_of
 
 
@@ -66,16 +65,16 @@ def review_points(world: World, index: int) -> float:
     blocks, first = island.problem.blocks[work.first_block : work.end_block], math.inf
     plain = pair.law.max_shear == 0.0
     if pair.pinned:
-        island.surplus += 0.5 * dot(blocks[0].impulse, blocks[0].start + end_velocity(blocks[0], island.problem))
+        island.surplus += 0.5 * dot(blocks[0].impulse, blocks[0].start + blocks[0].end)
     for k in range(len(points)):
         point, block = points[k], blocks[k]
         if block.offset.z == OUT_OF_REACH:
-            end = end_velocity(block, island.problem).z
+            end = block.end.z
             exact = island.retries == 0 and -end > work.negligible
             tolerance = (EXACT_LANDING if exact else 0.5 * SKIN) * point.thickness
             first = min(first, landing_time(world, block.gap.z, block.start.z, end, tolerance))
         elif block.impulse.z > 0.0 and plain:
-            velocity = end_velocity(block, island.problem)
+            velocity = block.end
             if pair.law.pull == 0.0 and island.bounce == 0.0:
                 island.surplus += 0.5 * dot(block.impulse, block.start + velocity)
             if point.regime == STICKING or island.impact or norm(block.start * TANGENTS) <= work.negligible:
@@ -86,7 +85,7 @@ def review_points(world: World, index: int) -> float:
                 before = norm(block.start * TANGENTS)
                 first = min(first, island.step * min(0.7 * before / (before + norm(velocity * TANGENTS)), 0.5))
             elif excess > NOTICEABLE and world.model.refine and len(island.drives) > 0:
-                warn(world, pair.contact.a, TOO_MANY_EVENTS)
+                island.unresolved = pair.contact.a
     return first
 
 
@@ -114,7 +113,7 @@ def review_joint(world: World, index: int) -> float:
     if work.has_rows:
         block = island.problem.blocks[work.first_block]
         end, tolerance = (
-            end_velocity(block, island.problem),
+            block.end,
             RANGE_CLOSED * joint.span * (0.5 if island.retries else 1e-5),
         )
         for row in (1, 2):
@@ -123,7 +122,7 @@ def review_joint(world: World, index: int) -> float:
     if joint.closes_loop and joint.stiffness == 0.0 and joint.damping == 0.0:
         at = work.first_block + work.has_rows
         for block in island.problem.blocks[at : at + 2]:
-            island.surplus += 0.5 * dot(block.impulse, block.start + end_velocity(block, island.problem))
+            island.surplus += 0.5 * dot(block.impulse, block.start + block.end)
     return first
 
 

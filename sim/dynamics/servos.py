@@ -52,13 +52,7 @@ def plan_servo(world: World, index: int, lag: float) -> None:
 
 
 @inline
-def folded_force(world: World, index: int) -> float:
-    work = world.work.joints[index]
-    return work.pull - work.resistance * work.end_speed
-
-
-@inline
 def guess_held(world: World, index: int) -> bool:
     joint, work = world.model.joints[index], world.work.joints[index]
-    within_force = not work.folded or abs(folded_force(world, index)) <= joint.max_force
+    within_force = not work.folded or abs(work.force) <= joint.max_force
     return within_force and (work.has_rows or joint.low <= work.end_value <= joint.high)

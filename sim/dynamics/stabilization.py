@@ -6,6 +6,7 @@ Overlap never enters the velocities. It is removed by a separate shift, which th
 from ..base.tolerances import (
     BLOW,
     CLOSING_TICKS,
+    EVENT_SHARE,
     MOST_DEPENETRATION,
     RESTING_SKIN,
     ROUGH,
@@ -90,7 +91,10 @@ def close_gap(world: World, pair: Pair, work: PairWork, point: Point, block: Blo
     gap = point.gap - level
     if gap < noise or (resting and point.gap < (skin if point.load > 0.0 else noise)):
         gap = 0.0
-    room = block.room = room_for(world, gap, speed, closed, speed > slowest_blow(work, point))
+    room = room_for(world, gap, speed, closed, speed > slowest_blow(work, point))
+    if -speed > room and speed * speed < EVENT_SHARE * EVENT_SHARE * dot(point.velocity, point.velocity):
+        room = max(room, min(-speed, 2.0 * gap / island.step + speed))  # it grazes, as over a seam, and may go on
+    block.room = room
     if island.impact and point.restitution > 0.0 and -speed > max(room, work.negligible):
         gained = gather(block, island.problem.free).z + block.bias.z - speed  # from the substep's forces
         if -speed > BLOW * abs(gained):

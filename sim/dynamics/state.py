@@ -62,6 +62,7 @@ class MoverState(Struct):
     event_debt: int  # the effort that it has borrowed to locate events,
     spare_debt: int  # to go on past its sweeps,
     solver_debt: int  # and for a long solve
+    unresolved: int  # ticks with events that there was no effort to locate
     tumbling: int  # ticks for which it still counts as having just been struck
     surplus: float  # J that have come from nowhere
     peak_energy: float  # J: the most kinetic energy so far

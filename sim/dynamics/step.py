@@ -4,7 +4,7 @@ Nothing in the state is changed before the commit. So a full buffer can be grown
 that is not finite leaves the last good state.
 """
 
-from ..base.tolerances import ATTEMPTS, BLOWN_UP, EVENT_INCOME, OVERRUN, REACH_HEADROOM, SOLVER_INCOME
+from ..base.tolerances import ATTEMPTS, BLOWN_UP, EVENT_INCOME, OVERRUN, REACH_HEADROOM, SOLVER_INCOME, SPARE_INCOME
 from ..native import call, inline, kernel
 from ..native.unit import Unit
 from ..spatial.vectors import ZERO, dot, norm
@@ -77,7 +77,7 @@ def begin_attempt(world: World) -> None:
         memory = work.mover_states[index]
         memory.tumbling = max(memory.tumbling - 1, 0)
         memory.event_debt = max(memory.event_debt - EVENT_INCOME, 0)
-        memory.spare_debt = max(memory.spare_debt - SOLVER_INCOME, 0)
+        memory.spare_debt = max(memory.spare_debt - SPARE_INCOME, 0)
         memory.solver_debt = max(memory.solver_debt - SOLVER_INCOME, 0)
     work.warning_count, work.converged = 0, True
     world.island.time, world.island.left, world.island.phase = work.time, world.model.step, FIND

@@ -7,10 +7,22 @@ impact the kick comes first, and the substep is the Stewart-Trinkle step.
 
 import math
 
-from ..base.tolerances import BLOWN_UP, ENERGY_GAIN, EVENT_SHARE, MOST_BURIED, NOTICEABLE, SHAKEN_INCOME, TUMBLING_TICKS
+from ..base.tolerances import (
+    BLOWN_UP,
+    ENERGY_GAIN,
+    EVENT_SHARE,
+    MOST_BURIED,
+    NOTICEABLE,
+    SHAKEN_INCOME,
+    TUMBLING_TICKS,
+    UNRESOLVED_TICKS,
+)
 from ..native import call, inline, kernel
 from ..native.unit import Unit
-from ..spatial.vectors import dot, norm
+from ..spatial.vectors import (
+    dot,
+    norm,
+)
 from .articulation import FINISH, PREDICT, REMEMBER, SHIFT
 from .constraints import DEPENETRATE, NOTHING_TO_SHIFT, SOLVE
 from .contacts import ATTACH_CLOSING, REFRESH
@@ -21,7 +33,7 @@ from .planning import plan_substep, set_substep, shortest_substep
 from .review import must_retry
 from .rows.results import is_brief, read_joint, read_pair
 from .springs import least_energy
-from .state import ENERGY_GAINED, STARTS_BURIED, TOO_FAST, UNSOLVED
+from .state import ENERGY_GAINED, STARTS_BURIED, TOO_FAST, TOO_MANY_EVENTS, UNSOLVED
 from .warnings import warn
 from .world import DONE, FAULT, NON_FINITE, World
 
@@ -97,7 +109,9 @@ def find_substep(world: World) -> int:
 @kernel
 def remove_overlap(world: World) -> int:
     island, tick = world.island, world.model.step
-    status = NOTHING_TO_SHIFT if island.instant else run_stage(world, world.stages.constraints, DEPENETRATE)
+    if island.instant or island.deepest == 0.0:
+        return DONE
+    status = run_stage(world, world.stages.constraints, DEPENETRATE)
     if status != DONE:
         return DONE if status == NOTHING_TO_SHIFT else status
     for index in island.movers:
@@ -170,7 +184,7 @@ def advance_island(world: World) -> int:
     for index in island.bodies:
         if world.work.bodies[index].buried >= MOST_BURIED:
             warn(world, index, STARTS_BURIED)
-    status, island.substeps = DONE, 0
+    status, island.substeps, island.effort, island.unresolved = DONE, 0, 0, -1
     while status == DONE and island.left > 0.0:
         if island.left < tick:
             status = run_stage(world, world.stages.contacts, REFRESH)
@@ -186,6 +200,9 @@ def advance_island(world: World) -> int:
     if island.hurried and island.memory.hurried:  # once is a jump in a formula, which no substep follows
         warn(world, island.hardest, TOO_FAST)
     island.memory.hurried = island.hurried
+    island.memory.unresolved += island.unresolved >= 0
+    if island.unresolved >= 0 and island.memory.unresolved >= UNRESOLVED_TICKS:
+        warn(world, island.unresolved, TOO_MANY_EVENTS)
     return status
 
 

@@ -33,7 +33,7 @@ class BodyWork(Struct):
     travelled: float  # how far they have moved
     buried: int  # how many bodies it lies deep inside
     linear: Vec3  # a lone body's velocity is linear * (its first slot),
-    angular: Mat3  # and its spin is angular·(its second slot)
+    angular: Mat3  # and its spin is angularᵀ·(its second slot)
 
 
 class LinkWork(Struct):
@@ -86,6 +86,7 @@ class JointWork(Struct):
     first_block: int
     end_value: float
     end_speed: float
+    force: float  # of a folded servo
     impulse: float  # of its drive, over the tick so far
 
 
@@ -176,6 +177,8 @@ class Island(Struct):
     size: int  # about how many blocks' work one substep is
     price: int  # of one more substep: the square of the count of its movers and pairs
     substeps: int  # that it has taken in this tick
+    effort: int  # and the solver's visits in them
+    unresolved: int  # a body whose event was not located in this tick, or -1
     first_point: int  # where its own points begin, once it has found new ones
     memory: MoverState
 
@@ -199,6 +202,7 @@ class Island(Struct):
     struck: int  # and a body that it strikes
     next_event: float  # s until the first that is expected
     bounce: float  # the fastest approach of its points that bounce
+    deepest: float  # the largest overlap that is to be removed after this substep
     overlapped: bool  # it has an overlap that must be removed, and not only tidied
     stretch: float  # the substep's length, against the longest that its errors allow
     hardest: int  # the body that this comes from

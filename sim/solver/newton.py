@@ -14,6 +14,7 @@ from ..base.tolerances import (
     EXTRA_ITERATIONS,
     FIRST_PENALTY,
     LAST_PENALTY,
+    LEAST_RELAXATION,
     LINE_TRIES,
     MOST_BOOST,
     PRODUCTS_PER_VISIT,
@@ -117,14 +118,38 @@ def search_line(problem: Problem, penalty: float) -> tuple[bool, int]:
 
 
 @kernel
+def update_multipliers(problem: Problem, relaxation: float) -> float:
+    """Bring λ and the lifts up to date. Returns the share of their error that the lifts took.
+
+    In a wedge, a small change of the lifts makes a large one of the sliding, and a whole update would overshoot
+    further each time. So where the errors have reversed, Aitken's method finds the share that would have met them.
+    """
+    overlap, before, now = 0.0, 0.0, 0.0
+    for index in range(problem.block_count):
+        trial = problem.trials[index]
+        error = lift_of(problem.blocks[index], trial, problem.facets) - trial.lift if trial.engaged else 0.0
+        overlap, before, now = overlap + error * trial.lift_error, before + trial.lift_error**2, now + error * error
+        trial.lift_error = error
+    if overlap < -0.25 * before:
+        relaxation = max(relaxation * (before - overlap) / (before + now - 2.0 * overlap), LEAST_RELAXATION)
+    elif overlap > 0.5 * before:
+        relaxation = min(2.0 * relaxation, 1.0)
+    for index in range(problem.block_count):
+        block, trial = problem.blocks[index], problem.trials[index]
+        block.impulse = trial.impulse
+        trial.lift += (lift_of(block, trial, problem.facets) - trial.lift) * relaxation
+    return relaxation
+
+
+@kernel
 def newton(problem: Problem, effort: int) -> int:
     """Improve on the present impulses, never ending with worse ones. Returns the effort that is left."""
     count, penalty = problem.block_count, FIRST_PENALTY * min(max(1.0, CLOSE_GUESS / problem.residual), MOST_BOOST)
     for index in range(count):
         block, trial = problem.blocks[index], problem.trials[index]
         trial.velocity = gather(block, problem.velocity) + block.bias
-        trial.lift, trial.best = lift_of(block, trial, problem.facets), block.impulse
-    settled, updated, last_lag, extra = False, True, 1e300, 0
+        trial.lift, trial.lift_error, trial.best = lift_of(block, trial, problem.facets), 0.0, block.impulse
+    settled, updated, last_lag, extra, relaxation = False, True, 1e300, 0, 1.0
     while effort > 0:
         impulse_lag, lift_lag = evaluate(problem, penalty)
         residual, imbalance = judge(problem)
@@ -139,9 +164,7 @@ def newton(problem: Problem, effort: int) -> int:
             if problem.residual <= 0.01 * problem.tolerance or lift_lag > problem.tolerance or extra > EXTRA_ITERATIONS:
                 break
         if not updated and (settled or imbalance <= max(impulse_lag, lift_lag)):
-            for index in range(count):
-                block, trial = problem.blocks[index], problem.trials[index]
-                block.impulse, trial.lift = trial.impulse, lift_of(block, trial, problem.facets)
+            relaxation = update_multipliers(problem, relaxation)
             if impulse_lag > max(SLOW_UPDATE * last_lag, 0.1 * lift_lag):
                 penalty = min((5.0 if impulse_lag > lift_lag else 1.3) * penalty, LAST_PENALTY)
             updated, last_lag = True, impulse_lag

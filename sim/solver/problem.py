@@ -44,6 +44,7 @@ class Block(Struct):
 
     # For whoever poses the problem:
     start: Vec3  # the rows' velocities at the start of the substep
+    end: Vec3  # and at its end, once it is solved
     offset: Vec3  # the part of the bias that is no velocity of the bodies, such as the room to close a gap
     gap: Vec3  # of each one-sided row
     depth: Vec3  # the overlap that is to be removed from it
@@ -59,6 +60,7 @@ class Trial(Struct):
     slope: Mat3
     best: Vec3
     lift: float
+    lift_error: float  # at the last update
     engaged: bool
 
 
@@ -98,12 +100,6 @@ def gather(block: Block, slots: Table[Vec3]) -> Vec3:
         y += rows.y * value
         z += rows.z * value
     return sums(x, y, z)
-
-
-@inline
-def end_velocity(block: Block, problem: Problem) -> Vec3:
-    """The rows' true velocities in the solution."""
-    return gather(block, problem.velocity) + (block.bias - block.offset)
 
 
 @inline

@@ -34,7 +34,7 @@ def prepare(block: Block, mass: float) -> None:
         gain = 1.0 / tangent if tangent > least else 0.0
         block.gain = Vec3(gain, gain, 1.0 / own.z if own.z > least else 0.0)
         if own.z <= least:
-            block.impulse, block.bias = ZERO, ONES
+            block.impulse, block.bias, block.offset = ZERO, ONES, ONES
     else:
         soft = own + block.compliance
         x, y, z = own.x > least, own.y > least, own.z > least

@@ -1,4 +1,4 @@
-"""The models that hold by load: BreakableContact, AdhesiveContact and GeckoContact (cases A1 to A5)."""
+"""The models that hold by load: BreakableContact, AdhesiveContact and GeckoContact."""
 
 import itertools
 import math
@@ -61,7 +61,7 @@ def assert_leaves(sim, turn="level"):
 
 
 @pytest.mark.parametrize("mass, force, rate", [(1, 20, 10), (0.002, 0.05, 0.1), (300, 4000, 2000)])
-def test_a1_a_rising_pull_breaks_the_pin(mass, force, rate):
+def test_a_rising_pull_breaks_the_pin(mass, force, rate):
     pad = box(PAD, [0, 0, -0.005], mass=mass, force=[0, 0, f"-{rate}*t"])
     sim = build({"Wall": ceiling(), "Pad": pad}, pcm=rule(f"BreakableContact {{ Force = {force} }}"))
     sim.run(1.5)
@@ -103,12 +103,12 @@ def test_turning_breaks_it_and_it_needs_to_come_apart():
 
 @pytest.mark.parametrize("scale, turn", SIZES)
 @pytest.mark.parametrize("shape", ["ball", "box", "hull", "prism", "cylinder", "studs"])
-def test_a2_the_force_does_not_depend_on_the_points(shape, scale, turn):
+def test_the_force_does_not_depend_on_the_points(shape, scale, turn):
     assert_holds(pad_on_wall("AdhesiveContact { Force = 10 }", [0, 0, 9.5], scale, turn, shape), 0.3)
     assert_leaves(pad_on_wall("AdhesiveContact { Force = 10 }", [0, 0, 10.5], scale, turn, shape), turn)
 
 
-def test_a3_a_suction_pad_on_a_ceiling_and_a_wall():
+def test_a_suction_pad_on_a_ceiling_and_a_wall():
     model = "AdhesiveContact { Force = 75.4, Mu = 0.5 }"
     assert_holds(pad_on_wall(model, [0, 0, 7 * G], mass=7))
     assert_leaves(pad_on_wall(model, [0, 0, 8 * G], mass=8))
@@ -154,7 +154,7 @@ GECKO = "GeckoContact { CriticalAngle = 30 deg }"
 
 @pytest.mark.parametrize("scale, turn", SIZES)
 @pytest.mark.parametrize("shape", ["box", "cylinder", "studs"])
-def test_a4_shear_along_y_buys_pull(shape, scale, turn):
+def test_shear_along_y_buys_pull(shape, scale, turn):
     assert_holds(pad_on_wall(GECKO, [0, 10, 5.5], scale, turn, shape), 0.3)
     for load in ([0, 10, 6.1], [0, 0, 0.1], [0, -10, 0.1], [10, 0, 0.1]):
         assert_leaves(pad_on_wall(GECKO, load, scale, turn, shape), turn)
@@ -236,7 +236,7 @@ def opposed_pads(inward, mass=1.0, heading=0.0, scale=1):
 
 
 @pytest.mark.parametrize("mass, heading, scale", [(1, 0, 1), (1, 0.7, 1), (0.02, 2, 0.1), (60, -1, 5)])
-def test_a5_opposed_pads_hang_by_squeezing(mass, heading, scale):
+def test_opposed_pads_hang_by_squeezing(mass, heading, scale):
     assert 8 < G / 2 / TAN_30 < 9
     sim = opposed_pads(9 * mass, mass, heading, scale)
     assert np.linalg.norm(moved(sim, 2, name="Body")) < 1e-6 and sim.missed_steps == 0

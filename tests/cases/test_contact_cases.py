@@ -1,4 +1,4 @@
-"""Cases C1 to C12: contact and joints, at the default settings."""
+"""Contact and joints, at the default settings."""
 
 import numpy as np
 import pytest
@@ -11,7 +11,7 @@ BLOCK = np.array([0.1, 0.1, 0.02])
 
 
 @pytest.mark.parametrize("scale", [0.05, 1, 200])
-def test_c1_a_block_does_not_creep_down_a_slope(scale):
+def test_a_block_does_not_creep_down_a_slope(scale):
     angle = np.radians(20)
     tilt, normal = about([1, 0, 0], angle), np.array([0, -np.sin(angle), np.cos(angle)])
     sim = build({"Slope": floor(rotation=tilt), "Block": box(BLOCK * scale, normal * 0.01 * scale, rotation=tilt)})
@@ -23,18 +23,18 @@ def test_c1_a_block_does_not_creep_down_a_slope(scale):
 
 
 @pytest.mark.parametrize("degrees", [0, 30, 45, 101, 247])
-def test_c2_a_launched_block_stops_where_it_should(degrees):
+def test_a_launched_block_stops_where_it_should(degrees):
     direction = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees)), 0])
     sim = build({"Floor": floor(), "Block": box(BLOCK, [0, 0, 0.01], velocity=2 * direction)})
     sim.run(0.6)
     end = sim.body("Block").position - [0, 0, 0.01]
-    assert end @ direction == approx(2**2 / (2 * 0.5 * G), rel=0.003)
+    assert end @ direction == approx(2**2 / (2 * 0.5 * G), rel=1e-6)
     assert np.degrees(np.linalg.norm(np.cross(end, direction)) / (end @ direction)) < 0.01
     assert sim.missed_steps == 0
 
 
 @pytest.mark.parametrize("push", [0, 2000, 6000], ids=["at rest", "pushed", "sliding"])
-def test_c3_a_heavy_cube_does_not_crush_a_light_one(push):
+def test_a_heavy_cube_does_not_crush_a_light_one(push):
     heavy = box(0.1, [0, 0, 0.15], mass=1000.0, force=[push, 0, 0], torque=[0, -0.09 * push, 0])
     sim = build({"Floor": floor(), "Light": box(0.1, [0, 0, 0.05], mass=1.0), "Heavy": heavy})
     sim.run(0.1 if push > 0.5 * G * 1000 else 5)
@@ -44,7 +44,7 @@ def test_c3_a_heavy_cube_does_not_crush_a_light_one(push):
 
 
 @pytest.mark.parametrize("disorder", [0, 1])
-def test_c4_a_stack_stands_still(disorder):
+def test_a_stack_stands_still(disorder):
     shifts = np.random.default_rng(4).uniform(-0.01, 0.01, (10, 3)) * disorder
     cubes = {
         f"Cube{k}": box(0.1, [x, y, 0.05 + 0.1 * k], mass=1.0, rotation=about([0, 0, 1], 40 * twist))
@@ -57,14 +57,14 @@ def test_c4_a_stack_stands_still(disorder):
     assert sim.missed_steps == 0
 
 
-def test_c5_a_sliding_ball_rolls_at_five_sevenths():
+def test_a_sliding_ball_rolls_at_five_sevenths():
     sim = build({"Floor": floor(), "Ball": ball(0.05, [0, 0, 0.05], velocity=[1.2, 1.6, 0])})
     sim.run(1)
     assert sim.body("Ball").velocity == approx(np.array([1.2, 1.6, 0]) * 5 / 7, rel=0.005, abs=1e-8)
 
 
 @pytest.mark.parametrize("rate", [2, 7])
-def test_c5_a_ball_circles_a_turntable_at_two_sevenths(rate):
+def test_a_ball_circles_a_turntable_at_two_sevenths(rate):
     table = {"motion": {"type": "path", "rz": f"{rate}*t"}, "shapes": [{"type": "plane"}]}
     sim = build({"Table": table, "Ball": ball(0.02, [0.1, 0, 0.02])})
     sim.run(0.5)
@@ -73,13 +73,13 @@ def test_c5_a_ball_circles_a_turntable_at_two_sevenths(rate):
     assert (headings[-1] - headings[0]) / 4.95 == approx(2 / 7 * rate, rel=0.005)
 
 
-def test_c6_a_perfect_ball_keeps_its_energy():
+def test_a_perfect_ball_keeps_its_energy():
     sim = build({"Floor": floor(), "Ball": ball(0.05, [0, 0, 5.05], mass=1.0)}, restitution=1.0)
     start = sim.energy()
     assert np.abs(trace(sim, 20, sim.energy, every=7) - start).max() < 0.01 * 5 * G
 
 
-def test_c6_a_half_bouncy_ball_rebounds_to_a_quarter_and_comes_to_rest():
+def test_a_half_bouncy_ball_rebounds_to_a_quarter_and_comes_to_rest():
     sim = build({"Floor": floor(), "Ball": ball(0.05, [0, 0, 5.05])}, restitution=0.5)
     sim.run(1.1)
     assert trace(sim, 0.9, lambda: sim.body("Ball").position[2]).max() - 0.05 == approx(5 / 4, rel=0.005)
@@ -87,7 +87,7 @@ def test_c6_a_half_bouncy_ball_rebounds_to_a_quarter_and_comes_to_rest():
     assert np.abs(trace(sim, 0.1, lambda: sim.body("Ball").position[2]) - 0.05).max() < 1e-9
 
 
-def test_c7_a_tumbling_box_keeps_energy_and_momentum():
+def test_a_tumbling_box_keeps_energy_and_momentum():
     sim = build({"Box": box([0.1, 0.4, 0.9], [0, 0, 0], angular_velocity=[0.1, 5, 0.1])}, world=NO_GRAVITY)
     energy, momentum = sim.energy(), momenta(sim)[1]
     path = trace(sim, 10, lambda: [sim.energy(), *momenta(sim)[1], point_of(sim.body("Box"), [0, 1, 0])[1]], every=100)
@@ -96,7 +96,7 @@ def test_c7_a_tumbling_box_keeps_energy_and_momentum():
     assert path[:, 4].min() < -0.99  # the middle axis flips
 
 
-def test_c8_balls_roll_on_a_pushed_slab():
+def test_balls_roll_on_a_pushed_slab():
     direction = np.array([0.5, np.sqrt(3) / 2, 0])
     bodies = {"Floor": floor("Ground"), "Slab": box([20, 20, 1], [0, 0, 0.5], mass=10.0, force=150 * direction)}
     bodies |= {f"Ball{k}": ball(0.5, [k % 5 * 2 - 4, k // 5 * 2 - 4, 1.5], mass=1.0) for k in range(25)}
@@ -108,7 +108,7 @@ def test_c8_balls_roll_on_a_pushed_slab():
         assert sim.body(f"Ball{k}").velocity / 2 == approx(slab * 2 / 7 * direction, rel=0.005, abs=1e-7)
 
 
-def test_c9_a_rimless_wheel_settles_to_its_gait():
+def test_a_rimless_wheel_settles_to_its_gait():
     sim, inertia, slope = load("rimless-wheel"), 0.25, 0.08
     rates = np.linalg.norm(trace(sim, 15, lambda: sim.body("Wheel").angular_velocity), axis=1)
     drops = np.flatnonzero(np.diff(rates) < -0.02)
@@ -120,7 +120,7 @@ def test_c9_a_rimless_wheel_settles_to_its_gait():
 
 @pytest.mark.parametrize("start", [-0.2, -0.2137, -0.24])
 @pytest.mark.parametrize("restitution", [0.0, 0.6])
-def test_c10_a_fast_ball_does_not_pass_a_thin_wall(start, restitution):
+def test_a_fast_ball_does_not_pass_a_thin_wall(start, restitution):
     bodies = {
         "Wall": box([0.002, 1, 1], [0, 0, 0], fixed=True),
         "Ball": ball(0.005, [start, 0, 0], velocity=[50, 0, 0]),
@@ -130,7 +130,7 @@ def test_c10_a_fast_ball_does_not_pass_a_thin_wall(start, restitution):
     assert sim.body("Ball").velocity[0] == approx(-50 * restitution, abs=1e-6)
 
 
-def test_c10_nor_does_one_that_was_struck_in_the_same_step():
+def test_a_ball_does_not_pass_a_thin_wall_if_it_is_struck_in_the_same_step():
     hammer = ball(0.005, [-0.05, 0, 0], velocity=[50, 0, 0], mass=0.1)
     bodies = {"Wall": box([0.002, 1, 1], [0, 0, 0], fixed=True), "Hammer": hammer, "Ball": ball(0.005, [-0.03, 0, 0])}
     sim = build(bodies, world=NO_GRAVITY)
@@ -138,7 +138,7 @@ def test_c10_nor_does_one_that_was_struck_in_the_same_step():
 
 
 @pytest.mark.parametrize(("force", "seconds"), [(12, 60), (0.33, 5), (0.30, 0.1)])
-def test_c11_a_pinched_part_holds_while_friction_allows(force, seconds):
+def test_a_pinched_part_holds_while_friction_allows(force, seconds):
     bodies, joints = {"Part": box([0.02, 0.02, 0.04], [0, 0, 0], mass=0.045)}, {}
     for name, side in (("Left", -1), ("Right", 1)):
         bodies[name] = box([0.01, 0.03, 0.03], [side * 0.015, 0, 0], force=[-side * force, 0, 0])
@@ -162,7 +162,7 @@ def chain(masses, length, tilt, share):
 
 @pytest.mark.parametrize("share", [1, 0.05], ids=["rods", "beads"])
 @pytest.mark.parametrize(("masses", "length"), [([1.0] * 2, 1), ([1.0] * 19 + [1000.0], 0.1)], ids=["two", "twenty"])
-def test_c12_a_pendulum_keeps_its_energy_and_its_joints(masses, length, share):
+def test_a_pendulum_keeps_its_energy_and_its_joints(masses, length, share):
     sim = chain(masses, length, 0.5, share)
     start, swing = sim.energy(), G * (1 - np.cos(0.5)) * np.dot(masses, (np.arange(len(masses)) + 0.5) * length)
     assert np.abs(trace(sim, 10, sim.energy, every=20) - start).max() < 0.01 * swing
@@ -171,7 +171,7 @@ def test_c12_a_pendulum_keeps_its_energy_and_its_joints(masses, length, share):
 
 
 @pytest.mark.parametrize("speed", [3, 30])
-def test_c12_a_driven_four_bar_stays_closed(speed):
+def test_a_driven_four_bar_stays_closed(speed):
     a, b, c, d = np.array([[0, 0, 0], [0, 0, 0.1], [0, 0.35, 0.25], [0, 0.4, 0]])
     ends = {"Crank": (a, b), "Coupler": (b, c), "Rocker": (c, d)}
     bodies = {

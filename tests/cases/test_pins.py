@@ -1,4 +1,4 @@
-"""Cases P1 to P9: the pin of GenericAContact and GenericBContact."""
+"""The pin of GenericAContact and GenericBContact."""
 
 import numpy as np
 import pytest
@@ -41,12 +41,12 @@ def toppling_time(start, end):
 
 
 @pytest.mark.parametrize("axis", [[1, 0, 0], [0.6, -0.8, 0]])
-@pytest.mark.parametrize(("model", "tilt"), [("A", 0.6), ("B", 0.5)], ids=["P1", "P2"])
+@pytest.mark.parametrize(("model", "tilt"), [("A", 0.6), ("B", 0.5)], ids=["since the touch", "from upright"])
 def test_a_toppling_leg_releases_at_its_angle(model, tilt, axis):
     sim = build({"Floor": floor(), "Leg": leg(rotation=about(axis, 0.1))}, pcm=rule(model, 0.5))
     sim.run(0.7)
-    assert log(sim) == [("attach", 0), ("release", approx(toppling_time(0.1, tilt), abs=2 * STEP))]
-    assert 0.5 < sim.events[1].angle < 0.505
+    assert log(sim) == [("attach", 0), ("release", approx(toppling_time(0.1, tilt), abs=0.01 * STEP))]
+    assert 0.5 < sim.events[1].angle < 0.50001
 
 
 def spinning(model, friction=0.5):
@@ -54,14 +54,14 @@ def spinning(model, friction=0.5):
     return build(bodies, pcm=rule(model, 1), friction=friction)
 
 
-def test_p3_a_twist_releases_for_good():
+def test_a_twist_releases_for_good():
     sim = spinning("A")
     sim.run(8)
     assert log(sim) == [("attach", 0), ("release", approx(0.5, abs=2 * STEP))]
     assert not sim.contact("Leg", "Floor").held
 
 
-def test_p4_generic_b_attaches_whenever_it_is_within_its_angle():
+def test_generic_b_attaches_whenever_it_is_within_its_angle():
     sim = spinning("B", friction=0)
     sim.run(7)
     times = [0, 0.5, np.pi - 0.5, np.pi + 0.5, 2 * np.pi - 0.5, 2 * np.pi + 0.5]
@@ -71,7 +71,7 @@ def test_p4_generic_b_attaches_whenever_it_is_within_its_angle():
 
 
 @pytest.mark.parametrize("lift", [0.001, 0.05])
-def test_p5_after_a_lift_it_attaches_again_and_measures_from_there(lift):
+def test_after_a_lift_it_attaches_again_and_measures_from_there(lift):
     sim = spinning("A")
     sim.run(1)
     sim.body("Leg").position = [0, 0, RADIUS + lift]
@@ -80,7 +80,7 @@ def test_p5_after_a_lift_it_attaches_again_and_measures_from_there(lift):
     assert log(sim)[2:] == [("attach", approx(landing, abs=STEP)), ("release", approx(landing + 0.5, abs=2 * STEP))]
 
 
-def test_p6_a_hanging_leg_keeps_its_pin_and_its_energy():
+def test_a_hanging_leg_keeps_its_pin_and_its_energy():
     hung = leg([0, 0, -RADIUS], rotation=about([1, 0, 0], np.pi - 1))
     sim = build({"Floor": ceiling(), "Leg": hung}, pcm=rule("A", 3))
     start = sim.energy()
@@ -89,7 +89,7 @@ def test_p6_a_hanging_leg_keeps_its_pin_and_its_energy():
     assert np.abs(path[:, 0] - start).max() < 0.005 * G * ARM * (1 - np.cos(1))
 
 
-def test_p7_the_pin_travels_with_a_driven_plate():
+def test_the_pin_travels_with_a_driven_plate():
     motion = {"type": "path", "x": "0.1*sin(3*t)", "z": "0.05*(1 - cos(4*t))", "rz": "0.5*t"}
     bodies = {"Floor": box([1, 1, 0.1], [0, 0, -0.05], motion=motion), "Leg": leg([0.2, 0, RADIUS], com=0)}
     sim = build(bodies, pcm=rule("A", 0.75))
@@ -100,7 +100,7 @@ def test_p7_the_pin_travels_with_a_driven_plate():
     assert log(sim)[1] == ("release", approx(1.5, abs=2 * STEP))
 
 
-def test_p7_a_free_pair_keeps_its_momentum():
+def test_a_free_pair_keeps_its_momentum():
     flying = leg([0.1, 0.05, 0.1], velocity=[0.2, 0, -1], rotation=about([1, 0, 0], 0.3))
     bodies = {"Floor": box([0.6, 0.6, 0.1], [0, 0, -0.05], mass=2.0, angular_velocity=[0, 0, 1]), "Leg": flying}
     sim = build(bodies, pcm=rule("A", 3.1), world=NO_GRAVITY)
@@ -113,7 +113,7 @@ def test_p7_a_free_pair_keeps_its_momentum():
     assert np.array(momenta(sim)) == approx(np.array(before), abs=1e-10)
 
 
-def test_p8_only_the_ruled_pair_hangs_and_an_object_pair_overrides():
+def test_only_the_ruled_pair_hangs_and_an_object_pair_overrides():
     surfaces = {"Sticky": {}, "Roof": {}, "Plain": {}}
     bodies = {"Roof": ceiling("Roof"), "Floor": floor("Plain", position=[0, 0, -0.2])}
     for place, (name, surface) in enumerate({"Hangs": "Sticky", "Falls": "Plain", "Excused": "Sticky"}.items()):
@@ -136,11 +136,11 @@ def climb(sim, seconds):
 @pytest.mark.parametrize(
     ("angle", "low", "high"), [(60, -0.5, -0.3), (90, 1.06, 1.5), (97, 1.06, 1.5), (104, 1.06, 1.5), (120, 0, 0.15)]
 )
-def test_p9_the_climber_has_a_window_of_angles(angle, low, high):
+def test_the_climber_has_a_window_of_angles(angle, low, high):
     assert low < climb(load("climber", set={"Foot.Angle": f"{angle} deg"}), 15) < high
 
 
-def test_p9_the_climber_stalls_and_restarts_live():
+def test_the_climber_stalls_and_restarts_live():
     sim = load("climber", set={"Foot.Angle": "92 deg"})
     assert climb(sim, 4) > 0.28
     sim.set("Foot.Angle", "120 deg")

@@ -1,4 +1,4 @@
-"""Cases S1 to S6: parts on a driven plate."""
+"""Parts on a driven plate."""
 
 from functools import cache
 
@@ -47,8 +47,8 @@ def planar_part(s, offset, seconds=2.0, step=5e-6):
 
 @pytest.mark.parametrize(
     ("start", "offset", "step", "error"),
-    [(0.08, 0.1, 1e-3, 0.01), (0.08, 0.1, 1e-4, 0.0015), (0.04, -0.1, 1e-3, 0.04), (0.04, -0.1, 1e-4, 0.003)],
-    ids=["S1", "S1 fine", "S2", "S2 fine"],
+    [(0.08, 0.1, 1e-3, 0.001), (0.08, 0.1, 1e-4, 2e-4), (0.04, -0.1, 1e-3, 0.005), (0.04, -0.1, 1e-4, 5e-4)],
+    ids=["gathering", "gathering finely", "scattering", "scattering finely"],
 )
 def test_the_part_drifts_as_its_equation_says(start, offset, step, error):
     sim = shaker(start, offset, step=step)
@@ -57,14 +57,14 @@ def test_the_part_drifts_as_its_equation_says(start, offset, step, error):
     assert sim.missed_steps == 0
 
 
-def test_s3_without_the_velocity_term_the_part_stays_put():
+def test_without_the_velocity_term_the_part_stays_put():
     sim = shaker(driven_velocity=False)
     sim.run(2)
     assert np.linalg.norm(sim.body("Part").position - [0, 0.08, 0.0075]) < 1e-3
 
 
 @pytest.mark.parametrize("step", [1e-4, 1e-3, 1e-2])
-def test_s4_locks_are_exact(step):
+def test_locks_are_exact(step):
     sim = shaker(part={"force": [0.5, 0, 0], "torque": [0, 0.01, "0.01*sin(9*t)"]}, step=step)
     part = sim.body("Part")
     locked = trace(sim, 1, lambda: [part.position[0], *part.quaternion[2:], part.velocity[0]], every=5)
@@ -82,7 +82,7 @@ def feeder(amplitude):
     return sim, lambda: sim.body("Part").position[0] - sim.body("Plate").position[0]
 
 
-def test_s5_a_feeder_conveys():
+def test_a_feeder_conveys():
     step, speed, distance = 5e-6, 0.0, 0.0
     for cycle in range(8):
         distance = 0.0
@@ -97,7 +97,7 @@ def test_s5_a_feeder_conveys():
     assert place() - start == approx(distance * 20, rel=0.02)
 
 
-def test_s5_a_gentle_feeder_does_not():
+def test_a_gentle_feeder_does_not():
     sim, place = feeder(0.248e-3)
     sim.run(0.05)
     start = place()
@@ -105,7 +105,7 @@ def test_s5_a_gentle_feeder_does_not():
 
 
 @pytest.mark.parametrize(("plate", "block"), [(3, 3), (8, 0.5 * G)])
-def test_s6_a_block_rides_until_friction_gives_out(plate, block):
+def test_a_block_rides_until_friction_gives_out(plate, block):
     motion = {"type": "path", "y": f"0.5*{plate}*t^2"}
     sim = build({"Plate": box([4, 4, 0.01], [0, 0, 0], motion=motion), "Block": box([0.1, 0.1, 0.02], [0, 0, 0.015])})
     speeds = trace(sim, 0.6, lambda: sim.body("Block").velocity[1], every=300)

@@ -25,7 +25,6 @@ from ...spatial.vectors import (
     outer,
     product,
     scaled,
-    transposed,
 )
 from ..driven import carried_velocity
 from ..mass_matrix import pass_rows_inward
@@ -107,7 +106,7 @@ def add_body(world: World, block: Block, index: int, point: Vec3, linear: Mat3, 
         work, slot, problem = world.work.bodies[index], world.work.movers[body.mover].slot, world.island.problem
         scale, turning = work.linear, added(moments(point - world.work.middle[index].center, linear), angular)
         add_tile(problem, block, slot, Mat3(linear.x * scale, linear.y * scale, linear.z * scale))
-        add_tile(problem, block, slot + 1, product(transposed(work.angular), turning))
+        add_tile(problem, block, slot + 1, product(work.angular, turning))
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import math
 
-from ...base.tolerances import CLEARANCE, SLIP_MASS, STEADY_SLIP, SUDDEN
+from ...base.tolerances import CLEARANCE, SLIP_MASS, SLIP_REVERSAL, STEADY_SLIP, SUDDEN
 from ...collision.geometry import Touch
 from ...native import Table, inline, kernel
 from ...solver.cones import TANGENTS
@@ -21,15 +21,16 @@ from ...spatial.vectors import (
     dot,
     norm,
     perpendicular,
+    scaled,
     sums,
 )
 from ..contact_area import centroid
 from ..contact_motion import move_points
 from ..stabilization import allowances, close_gap
-from ..state import SLIDING, Pair, Point
+from ..state import SLIDING, STICKING, Pair, Point
 from ..workspace import Frame
 from ..world import World, points_of, relative_velocity
-from .blocks import NONE, UNBOUNDED, add_relative, add_tile, hold_closed, new_block, new_box, set_drift
+from .blocks import NONE, UNBOUNDED, add_body, add_relative, add_tile, hold_closed, new_block, new_box, set_drift
 
 
 @kernel
@@ -64,7 +65,11 @@ def pad_direction(world: World, pair: Pair, normal: Vec3) -> Vec3:
 def add_point_rows(world: World, pair: Pair, point: Point, moved: Touch, block: Block) -> None:
     """Rows along the block's frame, at a point of contact."""
     a, b, normal = pair.contact.a, pair.contact.b, moved.normal
-    add_relative(world, block, a, b, moved.position, block.frame, NONE)
+    if world.model.bodies[a].link < 0 and world.model.bodies[b].link < 0:  # the commonest rows, compiled in place
+        add_body(world, block, a, moved.position, block.frame, NONE)
+        add_body(world, block, b, moved.position, scaled(block.frame, -1.0), NONE)
+    else:
+        add_relative(world, block, a, b, moved.position, block.frame, NONE)
     start = point.velocity + normal * dot(point.velocity, point.normal - normal)  # it turns with the normal
     block.start = apply_transposed(block.frame, start)
     if not world.island.impact:
@@ -73,11 +78,10 @@ def add_point_rows(world: World, pair: Pair, point: Point, moved: Touch, block: 
 
 
 @inline
-def add_cone(world: World, pair: Pair, point: Point, moved: Touch) -> Block:
+def add_cone(world: World, pair: Pair, point: Point, moved: Touch, frame: Mat3) -> Block:
     """An elliptic cone is a round one with its tangent rows scaled."""
     normal, mu = moved.normal, max(point.mu, point.mu_across)
-    x = perpendicular(normal)
-    frame, impulse = Mat3(x, cross(normal, x), normal), point.force * world.island.step
+    impulse = point.force * world.island.step
     guess = apply_transposed(frame, impulse)
     if point.mu != point.mu_across:
         y = pad_direction(world, pair, normal)
@@ -100,6 +104,9 @@ def center_friction(world: World, point: Point, block: Block) -> None:
     slip, reach = block.start * TANGENTS, STEADY_SLIP * world.island.step
     if point.regime == SLIDING and dot(slip, slip) > reach * reach * dot(point.slip_rate, point.slip_rate):
         block.bias, block.offset = block.bias + slip, slip
+    elif point.regime == STICKING:  # any slip is the last substep's error, and reversing some of it undoes the creep
+        block.offset = slip * SLIP_REVERSAL
+        block.bias += block.offset
 
 
 @kernel
@@ -167,11 +174,13 @@ def add_points(world: World, index: int) -> None:
         move_points(world, index)
     slot, scale = add_slip(world, pair) if fibres else (0, 0.0)
     skin, noise = allowances(world, pair, points)
-    leader = island.problem.blocks[island.problem.block_count]
+    leader, frame = island.problem.blocks[0], NONE
     for k in range(len(points)):
-        block = add_cone(world, pair, points[k], moved[k])
-        if norm(moved[k].normal - leader.frame.z) > 1e-14:
-            leader = block
+        normal = moved[k].normal
+        if dot(normal - frame.z, normal - frame.z) > 1e-28:
+            leader, tangent = island.problem.blocks[island.problem.block_count], perpendicular(normal)
+            frame = Mat3(tangent, cross(normal, tangent), normal)
+        block = add_cone(world, pair, points[k], moved[k], frame)
         leader.patch_size += 1
         if not (fibres or island.impact):
             center_friction(world, points[k], block)

@@ -3,9 +3,9 @@
 from ...base.tolerances import BRIEF, SOLVER_NOISE
 from ...native import inline, kernel
 from ...solver.cones import TANGENTS
-from ...solver.problem import Block, end_velocity, gather
+from ...solver.problem import Block, gather
 from ...spatial.vectors import X_AXIS, ZERO, apply, dot, norm
-from ..servos import folded_force, scale_of
+from ..servos import scale_of
 from ..state import SLIDING, STICKING, UNKNOWN, Point
 from ..world import World, points_of
 
@@ -24,8 +24,10 @@ def trust(world: World) -> float:
 @inline
 def read_regime(world: World, point: Point, block: Block, negligible: float) -> None:
     island = world.island
-    before, after = block.start * TANGENTS, end_velocity(block, island.problem) * TANGENTS
-    if norm(after) <= SOLVER_NOISE * max(world.model.tolerance, island.problem.residual):
+    before, after = block.start * TANGENTS, block.end * TANGENTS
+    noise = SOLVER_NOISE * max(world.model.tolerance, island.problem.residual)
+    held = after + block.offset * TANGENTS if point.regime == STICKING else after
+    if dot(held, held) <= noise * noise:
         point.regime = STICKING
     elif is_brief(world):
         point.regime = point.regime if norm(after - before) < negligible else UNKNOWN
@@ -75,7 +77,7 @@ def read_joint(world: World, index: int) -> None:
         at, loads = at + 1, block.impulse / island.step
         state.saturated = work.driving and abs(block.impulse.x) >= (1.0 - 1e-9) * block.high.x
     if work.folded:
-        loads += X_AXIS * (folded_force(world, index) / scale_of(joint))
+        loads += X_AXIS * (work.force / scale_of(joint))
     work.impulse += loads.x * scale_of(joint) * island.step
     if keep:
         state.loads[0] = loads

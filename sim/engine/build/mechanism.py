@@ -74,6 +74,7 @@ class Mechanism:
         root = (axes * np.sqrt(inverse)[:, None, :]).transpose(0, 2, 1)
         rows["mass"], rows["com"], rows["inertia"][..., :3] = masses, coms, inertia
         rows["inverse_root"][..., :3], rows["inverse_inertia"][..., :3] = root, root.transpose(0, 2, 1) @ root
+        rows["inverse_root_mass"] = 1 / np.sqrt(np.maximum(masses, 1e-300))
         asymmetry = (abs(moments[:, (1, 2, 0)] - moments[:, (2, 0, 1)]) * inverse).max(axis=1)
         rows["asymmetry"] = np.where(asymmetry > 1e-14, asymmetry, 0.0)
 

@@ -99,18 +99,20 @@ def test_a_free_tree_of_joints_keeps_energy_and_momentum(seed):
         if kind in ("hinge", "slider"):
             joints[f"Joint{k}"] |= {"axis": random.normal(size=3), "stiffness": 20.0 if kind == "slider" else 0.1}
 
-    def errors(step, seconds, refine):
-        """Of energy, then of the two momenta, at 40 moments."""
-        world, pcm = {**NO_GRAVITY, "step": step, "refine": refine}, 'ObjectPair "*" * "*" -> NoContact;'
-        sim = build(bodies, joints=joints, world=world, pcm=pcm)
-        energy, momentum = sim.energy(), np.concatenate(momenta(sim))
-        scale = np.sqrt(2 * energy * sum(body.mass for body in sim.bodies.values()))
-        path = trace(sim, seconds, lambda: [sim.energy(), *np.concatenate(momenta(sim))], round(seconds / step / 40))
-        return np.column_stack([path[:, 0] / energy - 1, np.abs(path[:, 1:] - momentum).max(axis=1) / scale])
+    def start(**world):
+        return build(bodies, joints=joints, world={**NO_GRAVITY, **world}, pcm='ObjectPair "*" * "*" -> NoContact;')
 
-    coarse, fine = (np.abs(errors(step, 0.4, False)).max(axis=0) for step in (2e-4, 5e-5))
-    assert coarse / fine == approx([16, 16], rel=0.25)  # second order
-    assert np.abs(errors(1e-3, 30, True)[:, 0]).max() < 0.01
+    ends = []
+    for step in (4e-4, 2e-4, 1e-4):
+        sim = start(step=step, refine=False)
+        sim.run(0.2)
+        ends.append(sim.view.positions)
+    assert np.linalg.norm(ends[0] - ends[1]) / np.linalg.norm(ends[1] - ends[2]) == approx(4, rel=0.25)  # second order
+    sim = start()
+    energy, momentum = sim.energy(), np.concatenate(momenta(sim))
+    scale = np.sqrt(2 * energy * sum(body.mass for body in sim.bodies.values()))
+    path = trace(sim, 30, lambda: [sim.energy(), *np.concatenate(momenta(sim))], every=750)
+    assert np.abs(path[:, 0] / energy - 1).max() < 1e-4 and np.abs(path[:, 1:] - momentum).max() < 2e-3 * scale
 
 
 @pytest.mark.parametrize("seed", range(8))
