@@ -238,7 +238,7 @@ def _curve(sim: Simulation, arrays: SweepArrays, theme: Theme, sweep: Background
 def _rings(x: Array, y: Array, theme: Theme) -> None:
     """Marks the runs that gave a warning."""
     ring = implot.Spec(line_color=ImVec4(*theme.warning), marker=implot.Marker_.circle, marker_size=6, fill_alpha=0)
-    implot.plot_scatter("warned", x, y, ring)
+    implot.plot_scatter("warned", x.astype(float), y.astype(float), ring)
 
 
 def _shades(theme: Theme) -> int:
