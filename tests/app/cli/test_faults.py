@@ -114,6 +114,7 @@ def test_a_scene_that_was_switched_away_from_is_freed():
     lab, shown = Lab(load("topple")), []
     for name in ("shaker", "climber", "topple"):
         lab.update(1 / 60)
+        lab.shaker.update(wait=True)  # the thread that predicts the field holds the scene until it ends
         shown += weakref.ref(lab.sim), weakref.ref(lab.runner.history)
         lab.open(load(name))
     gc.collect()
