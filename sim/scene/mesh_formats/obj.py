@@ -16,7 +16,7 @@ _BAD_FACE = re.compile(r"^f (?!(?:[-+]?0*[1-9]\d{0,8}(?: |$))+$).*", re.MULTILIN
 
 
 def read_obj(path: Path, data: bytes, painted: bool) -> list[Part]:
-    check_count(max(data.count(b"\nf "), data.count(b"\rf ")))
+    check_count(max(data.count(end + b"f ") + data.count(end + b"f\t") for end in (b"\n", b"\r")))
     text = _tidied(as_text(data))
     for pattern, need in ((_BAD_VERTEX, "a vertex needs three numbers"), (_BAD_FACE, "vertices are numbered from 1")):
         if bad := pattern.search(text):
