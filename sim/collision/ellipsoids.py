@@ -67,8 +67,8 @@ def _squashed(ellipsoid: Geometry, vector: Vec3) -> Vec3:
 @kernel
 def _squash_pair(a: Geometry, b: Geometry, manifold: Manifold) -> None:
     """Put A's centre and B in the manifold's working shapes, in that space. B's axes are then sheared."""
-    manifold.visitor, manifold.triangle = a, b
-    centre, other = manifold.visitor, manifold.triangle
+    manifold.visitor, manifold.squashed = a, b
+    centre, other = manifold.visitor, manifold.squashed
     centre.kind, centre.position, centre.half, centre.extent = SPHERE, ZERO, ZERO, 1.0
     other.position, other.extent = _squashed(a, b.position - a.position), b.extent / a.thickness
     other.axes = Mat3(_squashed(a, b.axes.x), _squashed(a, b.axes.y), _squashed(a, b.axes.z))
@@ -78,7 +78,7 @@ def _squash_pair(a: Geometry, b: Geometry, manifold: Manifold) -> None:
 def _plane_to_solid(pair: Pair, shift: Vec3) -> Separation:
     """In the squashed space, it is the plane between a point and B."""
     a, manifold = pair.a, pair.manifold
-    squashed, moved = Pair(manifold.visitor, manifold.triangle, manifold, 1.0), _squashed(a, shift)
+    squashed, moved = Pair(manifold.visitor, manifold.squashed, manifold, 1.0), _squashed(a, shift)
     enough = 1.0 + manifold.margin / a.thickness if dot(shift, shift) == 0.0 else math.inf
     plane, found = core_distance(squashed, moved, 1.0, enough)
     if not found:
@@ -179,7 +179,7 @@ def _is_over(triangle: Triangle, point: Vec3) -> bool:
 @kernel
 def _collide_mesh(pair: Pair) -> None:
     a, mesh, manifold = pair.a, pair.b, pair.manifold
-    centre, flat, index = apply_transposed(mesh.axes, a.position - mesh.position), manifold.triangle, -1
+    centre, flat, index = apply_transposed(mesh.axes, a.position - mesh.position), manifold.squashed, -1
     reach = Vec3(_reach(a, mesh.axes.x), _reach(a, mesh.axes.y), _reach(a, mesh.axes.z)) + ONES * manifold.margin
     while True:
         index = next_overlap(mesh.nodes, index + 1, centre - reach, centre + reach)

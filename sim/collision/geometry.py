@@ -112,7 +112,8 @@ class Manifold(Struct):
     indices: Annotated[Table[int], 6 * MOST_EXPANSIONS]
     polytope: Polytope
     visitor: Geometry  # A in the frame of a mesh; or an ellipsoid's centre
-    triangle: Geometry  # one of that mesh's triangles, as a flat hull; or what the ellipsoid meets
+    triangle: Geometry  # one of that mesh's triangles, as a flat hull at the origin
+    squashed: Geometry  # what an ellipsoid meets, in the space where that is the unit ball
 
 
 @kernel

@@ -3,8 +3,21 @@
 import numpy as np
 import pytest
 from pytest import approx
-from support.shape_pairs import as_mesh, at, box, gap_along, random_shape, separation, sheet, touches
+from support.shape_pairs import (
+    as_mesh,
+    at,
+    box,
+    gap_along,
+    geometry_of,
+    random_shape,
+    separation,
+    sheet,
+    sphere,
+    touches,
+)
 
+from pcmlab.sim.collision.geometry import Manifold
+from pcmlab.sim.collision.units import collide_pair
 from pcmlab.sim.scene.description import Shape
 
 EGG = Shape("ellipsoid", size=(0.4, 0.06, 0.04))
@@ -48,6 +61,13 @@ def test_over_a_flat_face_it_is_exact(ground):
     lowest = egg.support(np.array([0.0, 0.0, -1.0]))
     [touch] = touches(egg, ground, 0.1)
     assert (*touch["position"], *touch["normal"], touch["gap"]) == approx((*lowest, 0, 0, 1, lowest[2]), abs=1e-13)
+
+
+def test_it_leaves_nothing_in_the_manifold_that_misleads_the_next_pair():
+    manifold, ground = Manifold(), at(sheet(lambda x, y: 0 * x))
+    for a, b in ((at(EGG, (5, 6, 7)), at(sphere(1), (5, 6, 8))), (at(sphere(0.1), (0.02, 0.03, 0.099)), ground)):
+        collide_pair(geometry_of(a), geometry_of(b), manifold)
+    assert manifold.points.array["gap"][: manifold.count] == approx([-0.001])
 
 
 @pytest.mark.parametrize("kind", ["sphere", "capsule", "box", "cylinder", "ellipsoid"])

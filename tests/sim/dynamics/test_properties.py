@@ -54,6 +54,21 @@ def test_energy_never_rises(seed):
     assert energies.max() < start * (1 + 1e-12)
 
 
+def on_uneven_ground(seed, **more):
+    bodies = random_bodies(seed)
+    for body, radii in zip(bodies.values(), np.random.default_rng(seed).uniform(0.02, 0.08, (2, 3)), strict=False):
+        body["shapes"] = [{"type": "ellipsoid", "radii": radii}]
+    ground = {"fixed": True, "shapes": [{"type": "heightfield", "size": [4, 4, 0.05], "seed": seed}]}
+    return build({"Ground": ground, **bodies}, **more)
+
+
+@pytest.mark.parametrize("seed", SEEDS[:6])
+def test_energy_never_rises_among_ellipsoids_on_uneven_ground(seed):
+    sim = on_uneven_ground(seed, friction=[0, 0.3, 1.2][seed % 3], restitution=[0, 0.3][seed % 2])
+    energies = trace(sim, 0.8, sim.energy, every=3)
+    assert (energies - np.minimum.accumulate(energies)).max() < 1e-3 * energies[0]
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_collisions_keep_momentum(seed):
     sim = build(random_bodies(seed), world=NO_GRAVITY, friction=0.6, restitution=[0, 0.7][seed % 2])
