@@ -37,7 +37,7 @@ class Document:
         self._note_recent()
 
     def _note_recent(self) -> None:
-        if not self.project.bundled:
+        if not (self.project.bundled or self.project.untitled):
             self.settings.note_recent(self.project.scene_file)
 
     @property
@@ -67,6 +67,9 @@ class Document:
         history, before = self._source.history, self.project
         if not self._source.ready:
             return
+        if path is None and before.untitled:
+            self.save_as(then)
+            return
         alternatives = {"Save as…": lambda: self.save_as(then), "Cancel": do_nothing}
         try:
             with history.at_end():
@@ -82,10 +85,10 @@ class Document:
 
     def _after_saving(self, before: Project) -> None:
         saved, self._as_opened = self.project, None
-        if saved.scene_file != before.scene_file:
+        if saved.scene_file != before.scene_file or before.untitled:
             self.reloader = HotReloader(self._source, self._dialogs)
             self._note_recent()
-            self._notices.say(f"Saved as a copy: {saved.scene_file}", seconds=8)
+            self._notices.say(f"Saved as{'' if before.untitled else ' a copy:'} {saved.scene_file}", seconds=8)
         else:
             files = (before.scene_file, before.pcm_file)
             names = [

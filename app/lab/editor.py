@@ -28,6 +28,7 @@ class Editor:
         self.sim, self.history = runner.sim, runner.history
         self._runner, self._timeline, self._notices, self._after_edit = runner, timeline, notices, after_edit
         self.undo_stack = UndoStack(runner, timeline, notices, self._put_back)
+        self.building = False  # while it is set, starting over also pauses, so that the start can be edited
         self._dragging = self._edited_in_drag = False
         self._warnings: set[str] = set()  # those that have been shown
         self._listed: Project | None = None  # the project that the next three were read from
@@ -107,6 +108,7 @@ class Editor:
         if self.ready:
             self.history.seek(self.history.run.end)
             self._edit(self.sim.reset)
+            self._runner.playback.paused |= self.building
 
     def reload(self, project: Project, restart: bool) -> bool:
         """Takes on a project that has been read from disk again."""

@@ -17,6 +17,7 @@ from ..view.options import ViewOptions
 from ..view.scene_view import SceneView
 from ..view.viewport import Viewport
 from .accuracy import Accuracy
+from .building.builder import Builder
 from .editor import Editor
 from .event_rows import EventRows
 from .mouse_spring import MouseSpring
@@ -56,6 +57,7 @@ class Lab:
         self.editor = Editor(self.runner, self.timeline, self.notices, lambda: self.viewport.deselect_if_gone())
         self.viewport = Viewport(history.sim, self.notices)
         self.spring = MouseSpring(self.editor, self.viewport, self.notices)
+        self.builder = Builder(self.editor, self.viewport, playback, self.notices, self.dialogs)
         self.plots, self.event_rows = Plots(history, self.viewport), EventRows()
         self.shaker = shaker = ShakerView(self.viewport)
         self.viewport.pose_filter = lambda positions, quaternions: shaker.drawn(positions, quaternions, playback.paused)
@@ -73,6 +75,14 @@ class Lab:
         self.notices.clear()
         self.runner.history.close()
         self._build_scene_parts(History(sim, self.runner.history.memory), self.runner.playback)
+
+    def set_building(self, building: bool) -> None:
+        """Shows or hides the building tools and their panels."""
+        if self.lesson is None:
+            self.builder.set_active(building)
+            for title in ("Build", "Inspector"):
+                self.panels.chosen.pop(title, None)
+            self.panels.raised = "Inspector" if building else None
 
     def quit(self) -> None:
         self.document.leave(lambda: setattr(self, "closing", True))
@@ -99,9 +109,9 @@ class Lab:
     def frame(self, size: tuple[float, float]) -> tuple[SceneView, Sketch]:
         """What there is to draw in a view of this size: the scene, and the overlays' marks."""
         view, playback, earlier = self.viewport.scene_view(size, self.options), self.runner.playback, None
-        if self.timeline.ghost_ready and self.runner.history.earlier:
+        if self.timeline.ghost_ready and self.runner.history.earlier and not self.builder.active:
             earlier = self.runner.history.earlier.sim
-        captioned = self.options.presenting or self.lesson is not None
+        captioned = self.options.presenting or self.lesson is not None or self.builder.active
         navigator = self.viewport.navigator
         sources = Sources(view, self.sim, earlier, navigator, self.shaker, self.options, playback.speed, captioned)
         sources = sources._replace(finer=self.state(Accuracy).ghost(self.runner.history))

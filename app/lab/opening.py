@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...sim import Simulation, load
+from ...sim.base.atomic_write import free_path
 from ...sim.base.errors import InputError
 from ...sim.models.plugins import plugin_files
 from ...sim.project.loading import PathLike
@@ -11,6 +12,20 @@ from ...sim.project.project import Project, open_project
 from ..documents.autosave import Draft
 from ..documents.dialogs import Action, do_nothing
 from .lab import Lab
+
+_BLANK = """\
+title = ""
+
+[camera]
+messages = ["teleport(0 0 0.8)"]
+distance = 4
+yaw = 15
+pitch = 15
+
+[bodies.Floor]
+fixed = true
+shapes = [{type = "plane"}]
+"""
 
 
 def switch(lab: Lab, make: Callable[[], Simulation], then: Action = do_nothing) -> None:
@@ -33,6 +48,16 @@ def switch(lab: Lab, make: Callable[[], Simulation], then: Action = do_nothing) 
 def open_scene(lab: Lab, scene: PathLike) -> None:
     """The plugins that the user named for the present scene are loaded for this one too."""
     switch(lab, lambda: load(scene, plugins=plugin_files(lab.document.project.models)))
+
+
+def new_scene(lab: Lab) -> None:
+    """A floor to build on. It has no file until it is saved."""
+
+    def blank() -> Simulation:
+        file = free_path(lab.document.folder / "untitled.toml", ".pcm")
+        return Simulation(open_project(file, None, lab.document.project.models, (_BLANK, None)))
+
+    switch(lab, blank, lambda: lab.set_building(True))
 
 
 def open_rules(lab: Lab, pcm: PathLike) -> None:

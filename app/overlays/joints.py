@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...sim import Simulation
+from ...sim.spatial.rotations import Array
 from ..view.scene_view import SceneView
 from ..view.theme import JOINT, STALL, faded
 from .sketch import Sketch
@@ -20,9 +21,20 @@ def joints(sketch: Sketch, view: SceneView, sim: Simulation) -> None:
     reach = axes[with_axis] * 13 * view.camera.metres_per_pixel
     sketch.lines(anchors[with_axis] - reach, anchors[with_axis] + reach, faded(JOINT, 0.8))
     sketch.markers(anchors[turning], JOINT, 10, ring=2)
+    _arms(sketch, view, anchors, turning)
     stalled = np.flatnonzero(load >= AT_LIMIT)
     sketch.markers(anchors[stalled], STALL, 30, ring=4)
     sketch.markers(anchors[stalled], STALL, 11)
     for row in stalled[:4]:
         below = anchors[row] - view.camera.axes[1] * 48 * view.camera.metres_per_pixel
         sketch.label(below, f"{described[row].name} at its limit", view.theme.error)
+
+
+def _arms(sketch: Sketch, view: SceneView, anchors: Array, turning: np.ndarray) -> None:
+    """A line from a pivot to a body of one shape that is well away from it, as a pendulum's bob is."""
+    bounds, scene = view.bounds, view.scene
+    rows = np.array([bounds.index[joint.child] for joint in scene.joints])
+    centres = bounds.world_centres(*view.poses)[rows]
+    lone = np.array([len(scene.bodies[row].shapes) == 1 for row in rows]) & (not scene.robots)
+    apart = turning & lone & (np.linalg.norm(centres - anchors, axis=1) > 1.2 * bounds.radii[rows])
+    sketch.lines(anchors[apart], centres[apart], faded(JOINT, 0.8), 2, hidden=True)

@@ -6,11 +6,16 @@ import numpy as np
 from imgui_bundle import imgui
 
 from ..documents.dialogs import Dialogs
+from ..lab.building.builder import Builder
+from ..lab.building.palette import Stock
+from ..lab.building.pointing import Pointer
 from ..lab.lab import Lab
 from ..lab.mouse_spring import MouseSpring
 from ..view.camera import Camera, view_axes
-from ..view.picking import Hit
+from ..view.theme import Theme
 from ..view.viewport import Viewport
+from . import handles
+from .handles import HandleState
 from .keymap import KEYS, TRAVEL
 
 _ORBIT = 0.35  # degrees a pixel
@@ -41,37 +46,53 @@ def obey_keys(lab: Lab) -> None:
             key.action(lab)
 
 
-def steer(viewport: Viewport, spring: MouseSpring, dialogs: Dialogs, camera: Camera) -> None:
+def steer(
+    builder: Builder, state: HandleState, spring: MouseSpring, dialogs: Dialogs, camera: Camera, theme: Theme
+) -> None:
     """Call it inside the window that lies over the view. Input meant for a panel then never reaches it."""
-    io, corner = imgui.get_io(), imgui.get_window_pos()
+    io, corner, viewport = imgui.get_io(), imgui.get_window_pos(), builder.viewport
+    pointer = Pointer(camera, *np.clip((io.mouse_pos.x - corner.x, io.mouse_pos.y - corner.y), -1e5, 1e5).tolist())
+    over_view = imgui.is_window_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item.value)
+    over_view &= imgui.get_current_context().hovered_id == 0  # the view cube's buttons have been drawn by now
+    was_dragging = state.dragging and not state.carried
+    handles.draw(builder, state, pointer, theme, over_view)
     buttons = imgui.ButtonFlags_
     every = buttons.mouse_button_left | buttons.mouse_button_right | buttons.mouse_button_middle
     imgui.invisible_button("view", camera.size, every)
-    hovered = imgui.is_item_hovered()
+    hovered, moved = imgui.is_item_hovered(), any(imgui.get_mouse_drag_delta(0, _CLICK))
 
-    def under_mouse() -> Hit | None:
-        return viewport.pick(camera, io.mouse_pos.x - corner.x, io.mouse_pos.y - corner.y)
-
-    if imgui.is_item_activated() and imgui.is_mouse_down(0) and io.key_ctrl and (hit := under_mouse()):
+    if (
+        imgui.is_item_activated()
+        and imgui.is_mouse_down(0)
+        and io.key_ctrl
+        and not state.dragging
+        and (hit := viewport.pick(*pointer))
+    ):
         spring.grab(hit, camera)
     if spring.holding:
         if imgui.is_item_active():
-            spring.move(camera, io.mouse_pos.x - corner.x, io.mouse_pos.y - corner.y)
+            spring.move(*pointer)
         else:
             spring.let_go()
-    elif imgui.is_item_active() and not imgui.is_item_activated():
+    elif imgui.is_item_active() and not imgui.is_item_activated() and not state.dragging:
         dx, dy = io.mouse_delta.x, io.mouse_delta.y
-        if imgui.is_mouse_down(0) and not io.key_shift:
+        if imgui.is_mouse_down(0) and not io.key_shift and not (builder.active and camera.flat):
             if imgui.is_mouse_dragging(0, _CLICK):
                 viewport.orbit(-_ORBIT * dx, _ORBIT * dy)
-        elif dx or dy:
+        elif (dx or dy) and (moved or not imgui.is_mouse_down(0)):
             viewport.travel((dy * camera.axes[1] - dx * camera.axes[0]) * camera.metres_per_pixel)
-    if imgui.is_item_deactivated() and imgui.is_mouse_released(0) and not any(imgui.get_mouse_drag_delta(0, _CLICK)):
-        hit = under_mouse()
+    clicked = imgui.is_item_deactivated() and imgui.is_mouse_released(0) and not moved
+    if builder.active:
+        dropped = (
+            over_view and imgui.is_mouse_released(0) and moved and not imgui.is_item_deactivated()
+        )  # from the palette
+        if (clicked and (io.key_shift or not was_dragging)) or (dropped and isinstance(builder.tool, Stock)):
+            builder.click(pointer, io.key_shift)
+    elif clicked or (hovered and imgui.is_mouse_double_clicked(0)):
+        hit = viewport.pick(*pointer)
         viewport.selected = hit.body if hit else None
-    if hovered and imgui.is_mouse_double_clicked(0) and (hit := under_mouse()):
-        viewport.selected = hit.body
-        viewport.grab_selected("move")
+        if hit and not clicked:
+            viewport.grab_selected("move")
     if hovered and io.mouse_wheel:
         viewport.boom.zoom(_ZOOM**io.mouse_wheel)
     over_panel = imgui.is_window_hovered(imgui.HoveredFlags_.any_window.value) and not hovered

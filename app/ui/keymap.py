@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ..lab.building.builder import Builder
 from ..lab.lab import Lab
+from ..lab.opening import new_scene
 from ..lab.viewpoints import save_viewpoint
 from ..lessons.opening import choose_and_open
 from ..lessons.player import Player, playing
@@ -33,14 +35,21 @@ def _in_lesson(action: Callable[[Player], None]) -> Callable[[Lab], None]:
     return lambda lab: action(player) if (player := playing(lab)) else None
 
 
+def _while_building(action: Callable[[Builder], None]) -> Callable[[Lab], None]:
+    return lambda lab: action(lab.builder) if lab.builder.active else None
+
+
 def _toggle_help(lab: Lab) -> None:
     lab.panels.chosen["Keys"] = not lab.panels.chosen.get("Keys", False)
 
 
 def _dismiss(lab: Lab) -> None:
-    """Closes a floating panel. If there is none, it stops presenting and selects nothing."""
-    if not (lab.panels.chosen.pop("Keys", False) or lab.panels.chosen.pop("Gallery", False)):
+    """Puts a tool away, or closes a floating panel. If there is neither, it stops presenting and selects nothing."""
+    if lab.builder.tool:
+        lab.builder.put_tool_away()
+    elif not (lab.panels.chosen.pop("Keys", False) or lab.panels.chosen.pop("Gallery", False)):
         lab.options.presenting, lab.viewport.selected = False, None
+        lab.builder.selection.set()
         lab.notices.clear()
 
 
@@ -76,6 +85,12 @@ KEYS = (
     Key("J", "View", "Frame the selection", lambda lab: lab.viewport.frame_selection()),
     Key("Shift+J", "View", "Frame all", lambda lab: lab.viewport.frame()),
     *(Key(entry.key, "Overlays", entry.label, _toggle_overlay(entry.name)) for entry in OVERLAYS if entry.key),
+    Key("B", "Build", "Build, or stop building", lambda lab: lab.set_building(not lab.builder.active)),
+    Key("H", "Build", "Move, turn, size, velocity", _while_building(Builder.next_handle)),
+    Key("Ctrl+A", "Build", "Select all", _while_building(Builder.select_all)),
+    Key("Ctrl+D", "Build", "Duplicate", _while_building(Builder.duplicate)),
+    Key("Delete", "Build", "Delete", _while_building(Builder.delete)),
+    Key("Ctrl+N", "Files", "New", new_scene),
     Key("Ctrl+Z", "Files", "Undo", lambda lab: lab.editor.undo_stack.undo(), repeats=True),
     Key("Ctrl+Shift+Z", "Files", "Redo", lambda lab: lab.editor.undo_stack.redo(), repeats=True),
     Key("Ctrl+Y", "Files", "Redo", lambda lab: lab.editor.undo_stack.redo(), repeats=True),
@@ -106,6 +121,7 @@ TRAVEL = (
 
 MOUSE = (
     ("Click", "Select a body"),
+    ("Shift+click", "Select more, while building"),
     ("Double click", "Move to it"),
     ("Drag", "Orbit"),
     ("Right drag", "Pan; also Shift and drag"),

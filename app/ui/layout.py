@@ -5,16 +5,17 @@ from imgui_bundle import imgui
 from ..documents.settings import Settings
 from ..lab.lab import Lab
 from ..lab.panel_states import PanelStates
-from . import stage, timeline_bar, top_bar, view_cube
+from . import build_bar, handles, stage, timeline_bar, top_bar, view_cube
 from .controls import obey_keys, steer
 from .dialogs import draw_dialogs
 from .file_chooser import FileChooser
+from .handles import HandleState
 from .panels.table import PANELS, is_open
 from .timeline_bar import TimeScale
 
 Area = tuple[float, float, float, float]  # left, top, width, height
 
-_RIGHT, _LEFT, _BOTTOM, _LOWER_RIGHT = 356, 250, 240, 216  # pixels
+_RIGHT, _LEFT, _BOTTOM, _LOWER_RIGHT = 356, 240, 240, 216  # pixels
 
 
 class _DockState:
@@ -26,7 +27,9 @@ class _DockState:
 def draw_interface(lab: Lab) -> Area:
     """Builds one frame of the panels, and handles the user's input. Returns the view's area."""
     lab.editor.set_dragging(imgui.is_mouse_down(0))
+    handles.begin_frame()
     obey_keys(lab)
+    _follow_build_panel(lab)
     if not lab.options.presenting:
         top_bar.draw(lab)
         timeline_bar.draw(lab.editor, lab.runner, lab.timeline, lab.state(TimeScale), lab.panels, lab.options.theme)
@@ -59,10 +62,19 @@ def draw_interface(lab: Lab) -> Area:
     camera = lab.viewport.camera(area[2:])
     if not lab.options.presenting:
         view_cube.draw(lab.viewport, camera, lab.options.theme)
-    steer(lab.viewport, lab.spring, lab.dialogs, camera)
+        if lab.builder.active:
+            build_bar.draw(lab.builder, area[2], lab.options.theme)
+    steer(lab.builder, lab.state(HandleState), lab.spring, lab.dialogs, camera, lab.options.theme)
     imgui.end()
     draw_dialogs(lab.dialogs, lab.state(FileChooser), lab.notices, lab.runner.ready)
     return area
+
+
+def _follow_build_panel(lab: Lab) -> None:
+    """Opening or closing the Build panel starts or ends building, and so does presenting."""
+    wanted = lab.panels.chosen.get("Build", lab.builder.active) and not lab.options.presenting
+    if wanted != lab.builder.active or "Build" in lab.panels.chosen:
+        lab.set_building(wanted)
 
 
 def _panel_table() -> str:
@@ -93,7 +105,10 @@ def _panels(lab: Lab, space: int) -> None:
         if panel.dock == "floating":
             imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), imgui.Cond_.appearing, (0.5, 0.5))
             flags |= imgui.WindowFlags_.always_auto_resize.value | imgui.WindowFlags_.no_docking.value
-        if panel.title == raised or (docking.frames == 2 and panel.in_front(lab)):  # by then every tab exists
+        in_front = (
+            docking.frames == 2 and panel.in_front(lab) and (panel.title == "Inspector" or not lab.builder.active)
+        )
+        if panel.title == raised or in_front:  # by the second frame every tab exists
             imgui.set_next_window_focus()
         if panel.title in docking.docked:  # the frame is already cleared to this colour, and software GL fills slowly
             flags |= imgui.WindowFlags_.no_background.value

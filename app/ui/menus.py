@@ -9,7 +9,7 @@ from imgui_bundle import imgui
 from ...sim.base.text import printable
 from ...sim.scene.bundled import bundled_scenes
 from ..lab.lab import Lab
-from ..lab.opening import open_scene
+from ..lab.opening import new_scene, open_scene
 from ..lessons.opening import choose_and_open, open_file
 from ..overlays import OVERLAYS
 from ..renderer.quality import LEVELS
@@ -21,6 +21,8 @@ from .widgets import literal, slider, tooltip
 
 def _file_menu(lab: Lab) -> None:
     document, ready = lab.document, lab.runner.ready
+    if imgui.menu_item("New", "Ctrl+N", False, ready)[0]:
+        new_scene(lab)
     if imgui.menu_item("Open…", "Ctrl+O", False, ready)[0]:
         choose_and_open(lab)
     if imgui.begin_menu("Recent", ready and bool(document.settings.recent)):
@@ -44,6 +46,8 @@ def _edit_menu(lab: Lab) -> None:
         lab.editor.undo_stack.undo()
     if imgui.menu_item("Redo", "Ctrl+Shift+Z", False, bool(lab.editor.undo_stack.undone))[0]:
         lab.editor.undo_stack.redo()
+    imgui.separator()
+    _key_items(lab, "Build")
 
 
 def _scenes_menu(lab: Lab) -> None:
@@ -89,7 +93,8 @@ def _view_menu(lab: Lab) -> None:
 
 def _key_items(lab: Lab, group: str) -> None:
     for key in KEYS:
-        if key.group == group and imgui.menu_item(key.label, key.chord, False)[0]:
+        usable = group != "Build" or key.chord == "B" or lab.builder.active
+        if key.group == group and imgui.menu_item(key.label, key.chord, False, usable)[0]:
             key.action(lab)
 
 

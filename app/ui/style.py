@@ -11,6 +11,7 @@ from ..view.theme import Theme, faded
 
 FONT_SIZE = 15.0
 PLAY, PAUSE, STEP, RESET = "\uf04b", "\uf04c", "\uf051", "\uf2ea"  # Font Awesome
+BUILD = "\uf6e3"
 
 _SYSTEM_FONTS = (  # the first that exists supplies Chinese, Japanese and Korean letters
     "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",

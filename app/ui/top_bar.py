@@ -14,7 +14,7 @@ from ..view.theme import Theme
 from . import style
 from .menus import MENUS
 from .panels.accuracy import draw_buttons
-from .widgets import slider, text, tooltip
+from .widgets import slider, text, toggle_button, tooltip
 
 
 def draw(lab: Lab) -> None:
@@ -28,7 +28,11 @@ def draw(lab: Lab) -> None:
             menu(lab)
             imgui.end_menu()
         imgui.dummy((2, 0))
-    imgui.dummy((14, 0))
+    imgui.set_cursor_pos_y(5)
+    if toggle_button(f"{style.BUILD} Build###build", lab.builder.active):
+        lab.set_building(not lab.builder.active)
+    tooltip("Add, move and join bodies (B)")
+    imgui.dummy((8, 0))
     _transport(lab.editor, lab.runner, lab.document, lab.options.theme)
     draw_buttons(lab.state(Accuracy), lab.runner, lab.panels, lab.notices, lab.options.theme)
     imgui.set_cursor_pos_x(max(imgui.get_cursor_pos_x(), imgui.get_window_width() - 4.4 * imgui.get_font_size()))

@@ -22,8 +22,10 @@ def draw(viewport: Viewport, camera: Camera, theme: Theme) -> None:
     mouse, pointed = np.array([*imgui.get_io().mouse_pos]), None
     imgui.set_cursor_screen_pos(ImVec2(*middle - 1.6 * _HALF))
     clicked = imgui.invisible_button("view cube", (3.2 * _HALF, 3.2 * _HALF))
-    hovered = imgui.is_item_hovered()
-    tooltip("Click a face to look straight at it, without perspective. Click it again for the next side.")
+    hovered, dragged = imgui.is_item_hovered(), any(imgui.get_mouse_drag_delta(0, 4))
+    if dragged and imgui.is_item_active():
+        viewport.orbit(-imgui.get_io().mouse_delta.x, imgui.get_io().mouse_delta.y)
+    tooltip("Click a face to look straight at it, without perspective. Click again for the next side. Drag to orbit.")
     imgui.push_font(None, 13)
     for side, angles in SIDES.items():
         right, up, forward = view_axes(*angles)
@@ -45,7 +47,7 @@ def draw(viewport: Viewport, camera: Camera, theme: Theme) -> None:
                 side,
             )
     imgui.pop_font()
-    if clicked and pointed:
+    if clicked and pointed and not dragged:
         side, facing = pointed
         following = {"Front": "Right", "Right": "Top"}.get(side, "Front")
         viewport.look_at(following if camera.flat and facing > 0.999 else side)

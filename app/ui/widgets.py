@@ -75,6 +75,15 @@ def slider(name: str, value: float, low: float, high: float, shown: str) -> tupl
     return changed, value
 
 
+def toggle_button(label: str, on: bool, size: tuple[float, float] = (0, 0)) -> bool:
+    """A button that stays lit while it is on."""
+    for part in (imgui.Col_.button, imgui.Col_.button_hovered):
+        imgui.push_style_color(part, imgui.get_style_color_vec4(imgui.Col_.button_active if on else part))
+    clicked = imgui.button(label, size)
+    imgui.pop_style_color(2)
+    return clicked
+
+
 def typed_angle(typed: str) -> str:
     """The expression meant by what was typed in a field that shows degrees: plain numbers are degrees too."""
     plain = typed.translate(PLAIN)

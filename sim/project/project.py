@@ -319,6 +319,11 @@ class Project:
         return bool(self._changed())
 
     @property
+    def untitled(self) -> bool:
+        """Whether the scene has never been in a file."""
+        return self._scene.source.on_disk is None
+
+    @property
     def bundled(self) -> bool:
         return is_bundled(self.scene_file)
 

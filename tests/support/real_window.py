@@ -103,6 +103,10 @@ class RealWindow:
         """The pixel at a body's middle."""
         return self.place(self.ask(f"pixel_of(lab, {name!r})"))
 
+    def point(self, x, y, z):
+        """The pixel of a point in the world."""
+        return self.place(self.ask(f"pixel_at(lab, {(x, y, z)})"))
+
     def hover(self, target):
         self.xdotool("mousemove", *self.place(target))
 

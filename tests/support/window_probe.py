@@ -53,11 +53,14 @@ def render(original=imgui.render):
     original()
 
 
-def pixel_of(lab, name):
+def pixel_at(lab, point):
     left, top, right, bottom = places["view"]
+    return lab.viewport.camera((right - left, bottom - top)).project(point) + (left, top)
+
+
+def pixel_of(lab, name):
     bounds = lab.viewport.bounds
-    centre = bounds.world_centres(*lab.viewport.poses())[bounds.index[name]]
-    return lab.viewport.camera((right - left, bottom - top)).project(centre) + (left, top)
+    return pixel_at(lab, bounds.world_centres(*lab.viewport.poses())[bounds.index[name]])
 
 
 def turn(window, original=Window.turn):
@@ -67,7 +70,8 @@ def turn(window, original=Window.turn):
         if not question:  # the test has gone
             sys.exit()
         names = {"window": window, "lab": lab, "sim": lab.sim, "nav": lab.viewport.navigator, "imgui": imgui, "np": np}
-        names |= {"places": places, "pixel_of": pixel_of, "SweepRunner": SweepRunner, "WatchedContact": WatchedContact}
+        names |= {"places": places, "pixel_of": pixel_of, "pixel_at": pixel_at}
+        names |= {"SweepRunner": SweepRunner, "WatchedContact": WatchedContact}
         try:
             answer = {"value": eval(question, names)}
         except Exception as error:

@@ -15,9 +15,11 @@ from ...lab.sweep_runner import SweepRunner
 from ...lessons.opening import open_file
 from . import (
     accuracy,
+    build,
     contacts,
     gallery,
     help,
+    inspector,
     limit_curve,
     navigator,
     plots,
@@ -71,6 +73,16 @@ PANELS = (
         "right",
         lambda lab: scene.draw(lab.editor, lab.options.theme),
         in_front=lambda lab: not _has_rules(lab.sim),
+    ),
+    Panel(
+        "Inspector",
+        "right",
+        lambda lab: inspector.draw(lab.builder, lab.options.theme),
+        wanted=lambda lab: lab.builder.active,
+        in_front=lambda lab: lab.builder.active,
+    ),
+    Panel(
+        "Build", "left", lambda lab: build.draw(lab.builder, lab.options.theme), wanted=lambda lab: lab.builder.active
     ),
     Panel(
         "Robot",
@@ -131,6 +143,7 @@ PANELS = (
         "Navigator",
         "lower right",
         lambda lab: navigator.draw(lab.editor, lab.viewport, lab.state(TypedMessage), lab.notices, lab.options),
+        wanted=lambda lab: not lab.builder.active,
     ),
     Panel(
         "Limit curve",
