@@ -55,6 +55,47 @@ def smooth(scene: str) -> None:
     )
 
 
+def drag() -> None:
+    """Frames a second while an arrow of the Move handle is dragged, in a new scene of 100 unsaved bodies."""
+    import numpy as np
+    from imgui_bundle import imgui
+
+    from pcmlab.app.lab.building.selection import Item
+    from pcmlab.app.lab.opening import new_scene
+    from pcmlab.sim import load
+
+    window = opened(load("incline"))
+    lab, io = window.lab, imgui.get_io()
+    new_scene(lab)
+    shapes = {"type": "box", "size": [0.1, 0.1, 0.1]}, {"type": "sphere", "radius": 0.05}
+    places = [[round(0.2 * (n % 10) - 0.9, 1), round(0.2 * (n // 10) - 0.9, 1), 0.05] for n in range(100)]
+    bodies = {f"bodies.Part{n}": {"position": place, "shapes": [shapes[n % 2]]} for n, place in enumerate(places)}
+    turn_for(window, 1)
+    lab.builder.edit(lambda project: project.add(bodies))
+    lab.builder.selection.set(Item("bodies", "Part44"))
+    lab.builder.snapping.grid = False  # so that every frame is an edit
+    lab.viewport.frame()
+    turn_for(window, 1)
+    view = imgui.internal.find_window_by_name("##view")
+    x, y = lab.viewport.camera((view.size.x, view.size.y)).project(places[44]) + (view.pos.x, view.pos.y - 60)
+    io.add_mouse_pos_event(x, y)
+    turn_for(window, 0.5)
+    io.add_mouse_button_event(0, True)
+    turn_for(window, 0.5)
+    for seconds in (SETTLE, SECONDS):
+        began, spent, frames, edits = time.perf_counter(), time.process_time(), 0, 0
+        while time.perf_counter() < began + seconds:
+            before, frames = lab.sim.project, frames + 1
+            io.add_mouse_pos_event(x, y - 30 - np.abs(3 * frames % 180 - 90))
+            window.turn()
+            edits += lab.sim.project is not before
+    rate, cost = frames / (time.perf_counter() - began), 1e3 * (time.process_time() - spent) / frames
+    print(
+        f"dragging among 100 bodies: {rate:.0f} frames/s at {window.automatic.quality.name} quality, for {cost:.0f} ms "
+        f"of processor a frame; {edits} edits in {frames} frames"
+    )
+
+
 def python() -> None:
     """The main thread's time for a frame, less what it spends inside the stepper and the GL driver."""
     import moderngl
@@ -149,12 +190,15 @@ def peer(compare: str = "") -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parts = ["climber", "shaker", "python", "start", "peer"]
+    parts = ["climber", "shaker", "drag", "python", "start", "peer"]
     parser.add_argument("parts", nargs="*", default=parts, help=f"from: {' '.join(parts)}, or any scene")
     parser.add_argument("--compare", default="", help="write both renderers' pictures here, ours on the left")
     arguments = parser.parse_args()
     if "LAUNCHED" in os.environ:
-        part, others = arguments.parts[0], {"python": python, "start": start, "peer": lambda: peer(arguments.compare)}
+        part, others = (
+            arguments.parts[0],
+            {"drag": drag, "python": python, "start": start, "peer": lambda: peer(arguments.compare)},
+        )
         others.get(part, lambda: smooth(part))()
         return
     for part in arguments.parts:

@@ -229,12 +229,9 @@ def _gizmo(builder: Builder, state: HandleState, pen: _Pen, hovered: bool) -> No
     gizmo.set_gizmo_size_clip_space(2 * LENGTH / camera.size[0])
     if hovered:  # ImGuizmo takes no click while an item is hovered, and the whole view is one
         imgui.get_current_context().hovered_id_previous_frame = 0
-    turn = gizmo.OPERATION.rotate
-    if camera.flat and abs(camera.axes[2]).max() > 1 - 1e-9:  # the other two rings would be seen edge on
-        turn = gizmo.OPERATION(
-            gizmo.OPERATION.rotate_screen | gizmo.OPERATION.rotate_x << int(abs(camera.axes[2]).argmax())
-        )
-    operation = {"Move": gizmo.OPERATION.translate, "Turn": turn, "Size": gizmo.OPERATION.scale}[handle]
+    operation = {"Move": gizmo.OPERATION.translate, "Turn": gizmo.OPERATION.rotate, "Size": gizmo.OPERATION.scale}[
+        handle
+    ]
     mode = gizmo.MODE.local if handle == "Size" else gizmo.MODE.world
     snap = gizmo.Matrix3([ANGLE_STEP] * 3) if handle == "Turn" and builder.snapping.angle else None
     view, lens = map(_matrix, camera.view_and_lens(1.0))

@@ -25,7 +25,7 @@ from ..scene.description import Scene
 from ..scene.file import SceneFile
 from ..scene.importers.urdf.bare import is_urdf
 from ..scene.schema.paths import Slot, find_slot, split_path, with_raw, without
-from ..scene.schema.tables import SCENE
+from ..scene.schema.tables import BODY, SCENE
 from ..scene.toml.reading import KeyPath
 from . import structure
 from .loading import PathLike, Texts, load_files, scene_names
@@ -240,6 +240,9 @@ class Project:
             slot = reduce(Slot.child, path, top)
             if raw is not None or slot.raw is not None:
                 top = top._replace(raw=without(slot) if raw is None else with_raw(slot, raw))
+            if raw is not None and slot.raw is None and path[0] == "bodies" and len(path) == 3:
+                body = reduce(Slot.child, path[:2], top)  # so that a new body is saved in the usual order
+                top = top._replace(raw=with_raw(body, {key: body.raw[key] for key in BODY.keys if key in body.raw}))
         return self._with_scene(self._scene.with_data(top.raw))
 
     def members(self, table: str, name: str, kind: str = "bodies") -> list[str]:

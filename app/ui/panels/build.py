@@ -6,6 +6,7 @@ from imgui_bundle import imgui
 
 from ....sim.project.structure import NAMED
 from ....sim.scene.description import Color
+from ....sim.scene.schema.tables import SHAPE
 from ...lab.building.builder import Builder
 from ...lab.building.linking import LINKS, Link
 from ...lab.building.palette import STOCK, Stock
@@ -23,9 +24,11 @@ _NEW = {"surfaces": ("Surface", {"friction": 0.5}), "params": ("value", {"value"
 
 def draw(builder: Builder, theme: Theme) -> None:
     heading("Add")
-    _tiles(builder, STOCK, ORANGE, theme)
+    _tiles(
+        builder, [stock for stock in STOCK if stock.name != "Ellipsoid" or "ellipsoid" in SHAPE.tables], ORANGE, theme
+    )
     heading("Join")
-    _tiles(builder, LINKS, theme.accent, theme)
+    _tiles(builder, [link for link in LINKS if link.table in NAMED], theme.accent, theme)
     heading("Outline")
     imgui.begin_child("outline")
     _outline(builder, theme)
