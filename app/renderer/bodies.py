@@ -1,5 +1,6 @@
 """The bodies' finite shapes, as one instanced draw for each kind of shape and pattern."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
@@ -15,6 +16,8 @@ from ..view.theme import DRIVEN, FIXED, SERIES
 from .programs import POSE_UNIT, Program, Programs
 
 _ROW = 256  # bodies in a row of the pose texture
+_FLATNESS = 0.25  # pixels by which a facet may fall short of the curve
+_MOST_SIDES = 64
 _ROUND = ("sphere", "capsule", "cylinder", "ellipsoid")
 _SPIN_MARKS = {"sphere": "checker", "ellipsoid": "checker", "cylinder": "stripes"}
 
@@ -39,15 +42,18 @@ class Batch:
     def __init__(self, context: moderngl.Context, shape: Shape, pattern: str, rows: list[list[float]]) -> None:
         self._context, self._shape, self._count = context, shape, len(rows)
         self._instances = context.buffer(np.array(rows, "f4"))
+        self._radius = max(max(row[8:11] if shape.kind == "ellipsoid" else row[8:10]) for row in rows)
         self._geometry: dict[int, tuple[moderngl.Buffer, moderngl.Buffer]] = {}
         self._arrays: dict[tuple[Program, int], moderngl.VertexArray] = {}
         self.defines = pattern.upper(), "ROUND" if shape.kind in _ROUND else shape.kind.upper()
         self.translucent = rows[0][-1] < 1
         self.two_sided = shape.kind == "mesh"  # mesh files may have holes and flipped faces
 
-    def draw(self, program: Program, sides: int) -> None:
-        crowding = max(1.0, self._count / 100) ** 0.4  # many instances are each small, and need fewer facets
-        sides = max(8, 4 * round(sides / crowding / 4)) if self._shape.kind in _ROUND else 0
+    def draw(self, program: Program, pixels_per_metre: float) -> None:
+        """A curved shape gets the facets that its size on the screen needs, whatever the quality."""
+        needed = math.pi * math.sqrt(self._radius * pixels_per_metre / (2 * _FLATNESS))  # from r·(1 − cos(π/n))
+        most = _MOST_SIDES / max(1.0, self._count / 100) ** 0.4  # in a crowd, few are as near as the nearest
+        sides = max(8, 4 * math.ceil(min(needed, most) / 4)) if self._shape.kind in _ROUND else 0
         if sides not in self._geometry:
             vertices, faces = triangles(self._shape, sides)
             self._geometry[sides] = (
@@ -89,7 +95,12 @@ def make_batches(
 
 
 def draw_lit(
-    context: moderngl.Context, programs: Programs, batches: Iterable[Batch], taps: int, sides: int, **uniforms: Any
+    context: moderngl.Context,
+    programs: Programs,
+    batches: Iterable[Batch],
+    taps: int,
+    pixels_per_metre: float,
+    **uniforms: Any,
 ) -> None:
     ready: set[Program] = set()
     for batch in batches:
@@ -98,7 +109,7 @@ def draw_lit(
             program.set(**uniforms)
             ready.add(program)
         (context.disable if batch.two_sided else context.enable)(moderngl.CULL_FACE)
-        batch.draw(program, sides)
+        batch.draw(program, pixels_per_metre)
     context.disable(moderngl.CULL_FACE)
 
 

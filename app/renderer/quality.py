@@ -11,7 +11,6 @@ class Quality(NamedTuple):
     shadow_size: int
     shadow_taps: int  # lookups each way, for a shadow's soft edge
     bodies_only: bool = False  # multisample only a rectangle round the bodies, as software GL is slow at it
-    sides: int = 40  # facets round a curved shape; the same at every level, so that no outline changes with the load
 
 
 LEVELS = (

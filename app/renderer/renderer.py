@@ -91,6 +91,7 @@ class Renderer:
     ) -> None:
         context = self._context
         camera = view.camera
+        scale = _nearest_scale(view) * surface.viewport[3] / camera.size[1] / quality.resolution
         shared = {
             "projection": camera.matrix,
             "eye": camera.eye - camera.pivot,
@@ -101,13 +102,13 @@ class Renderer:
         def lit(name: str, tint: tuple[float, ...] = _OWN_COLOR) -> None:
             if bodies and self._batches[name]:
                 uniforms = shared | self._shadows.uniforms | {"tint": tint}
-                draw_lit(context, self._programs, self._batches[name], quality.shadow_taps, quality.sides, **uniforms)
+                draw_lit(context, self._programs, self._batches[name], quality.shadow_taps, scale, **uniforms)
 
         context.enable_only(moderngl.DEPTH_TEST)
         lit("solid")
         backdrop.draw(context, surface)
         if bodies and self._batches["selected"]:
-            self._outline(self._batches["selected"], view, quality)
+            self._outline(self._batches["selected"], view, scale)
             lit("selected")
         lit("translucent")
         for ghost in sketch.ghosts:
@@ -137,14 +138,23 @@ class Renderer:
             self._batches["selected"] = make_batches(self._context, scene, bounds, selected, colliders)
         self._bounds, self._selected = bounds, selected
 
-    def _outline(self, batches: list[Batch], view: SceneView, quality: Quality) -> None:
+    def _outline(self, batches: list[Batch], view: SceneView, scale: float) -> None:
         """The selection's silhouette, shifted four ways. Drawing the selection over it leaves a rim."""
         program, camera = self._programs.get("flat", "flat"), view.camera
         program.set(projection=camera.matrix, tint=view.theme.selection)
         for x, y in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
             program.set(shift=(2 * _OUTLINE * x / camera.size[0], 2 * _OUTLINE * y / camera.size[1]))
             for batch in batches:
-                batch.draw(program, quality.sides)
+                batch.draw(program, scale)
+
+
+def _nearest_scale(view: SceneView) -> float:
+    """Pixels to a metre at the nearest body in front of the eye."""
+    camera = view.camera
+    depths = (view.bounds.world_centres(*view.poses) - camera.eye) @ camera.axes[2]
+    pivot_depth = float((camera.pivot - camera.eye) @ camera.axes[2])
+    nearest = max(float(depths[depths > 0].min(initial=pivot_depth)), pivot_depth / 8)
+    return pivot_depth / nearest / camera.metres_per_pixel
 
 
 def _bodies_rectangle(

@@ -69,7 +69,7 @@ class ShadowMap:
         self._context.polygon_offset = 1.0, 2.0
         for batch in batches:
             (self._context.disable if batch.two_sided else self._context.enable)(moderngl.CULL_FACE)
-            batch.draw(self._program, min(quality.sides, 24))
+            batch.draw(self._program, 0.5 / camera.metres_per_pixel)
         self._context.polygon_offset = 0.0, 0.0
         texture.use(SHADOW_UNIT)
 

@@ -116,7 +116,7 @@ class Transform:
         slide = slide_to_contact(pieces, supports, _UP, math.inf)
         if not slide:
             return project
-        return project.with_written(Transform(project, self._items, False)._posed(slide * _UP, UPRIGHT, np.zeros(3)))
+        return Transform(project, self._items, contact=False).moved(slide * _UP, 0, 0)
 
     def _rests_on(self, other: Piece) -> bool:
         slide = slide_to_contact(shifted(self._pieces, 5 * TOUCHING * _UP), [other], _UP, 10 * TOUCHING)

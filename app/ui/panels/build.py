@@ -6,7 +6,6 @@ from imgui_bundle import imgui
 
 from ....sim.project.structure import NAMED
 from ....sim.scene.description import Color
-from ....sim.scene.schema.tables import SHAPE
 from ...lab.building.builder import Builder
 from ...lab.building.linking import LINKS, Link
 from ...lab.building.palette import STOCK, Stock
@@ -24,9 +23,7 @@ _NEW = {"surfaces": ("Surface", {"friction": 0.5}), "params": ("value", {"value"
 
 def draw(builder: Builder, theme: Theme) -> None:
     heading("Add")
-    _tiles(
-        builder, [stock for stock in STOCK if stock.name != "Ellipsoid" or "ellipsoid" in SHAPE.tables], ORANGE, theme
-    )
+    _tiles(builder, STOCK, ORANGE, theme)
     heading("Join")
     _tiles(builder, [link for link in LINKS if link.table in NAMED], theme.accent, theme)
     heading("Outline")

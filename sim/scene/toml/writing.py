@@ -4,8 +4,10 @@ tomlkit formats what is new. It cannot parse every file that we accept, such as 
 is spliced in at the places that `spans` finds.
 """
 
+import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from ...base.text import Splice, Text
@@ -43,22 +45,23 @@ def _inline(value: Any) -> Any:
 
 def _sections_text(path: KeyPath, table: dict[str, Any]) -> str:
     """The keys of a table at `path`, under the headers that they need."""
-    import tomlkit
+    headed = len(path) < _HEADER_DEPTH and path != ("params",)
+    inner = {key: value for key, value in table.items() if isinstance(value, dict) and headed}
+    own = {key: value for key, value in table.items() if key not in inner}
+    sections = [_section_text(path, json.dumps(own))] if own or not inner else []
+    return "\n\n".join(sections + [_sections_text((*path, key), value) for key, value in inner.items()])
 
-    def section(path: KeyPath, keys: dict[str, Any]) -> Any:
-        headed = len(path) < _HEADER_DEPTH and path != ("params",)
-        inner = {key for key, value in keys.items() if isinstance(value, dict) and headed}
-        made = tomlkit.table(is_super_table=bool(keys) and len(inner) == len(keys))
-        for key, value in keys.items():
-            made[key] = section((*path, key), value) if key in inner else _inline(value)
-            if isinstance(value, list) and len(value) > 1 and isinstance(value[0], dict) and len(str(value)) > _WIDE:
-                made[key].multiline(True)
-        return made
 
-    item = section(path, table)
-    for key in reversed(path):
-        item = tomlkit.table(is_super_table=True).append(str(key), item)
-    return tomlkit.dumps(dict(item.value.items())).strip("\n")
+@lru_cache(maxsize=4096)
+def _section_text(path: KeyPath, keys_as_json: str) -> str:
+    """Cached, because a drag writes every unsaved table again in each frame, and tomlkit is slow."""
+    lines = [f"[{path_text(path)}]"]
+    for key, value in json.loads(keys_as_json).items():
+        item = _inline(value)
+        if isinstance(value, list) and len(value) > 1 and isinstance(value[0], dict) and len(item.as_string()) > _WIDE:
+            item.multiline(True)
+        lines.append(f"{path_text((key,))} = {item.as_string()}")
+    return "\n".join(lines)
 
 
 def _entries(prefix: KeyPath, table: dict[str, Any]) -> list[str]:
