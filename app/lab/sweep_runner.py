@@ -28,21 +28,21 @@ class Range:
     low: float
     high: float
     count: int
-    unit: str
+    unit: str  # in which its ends are shown
 
     @staticmethod
     def around(tunable: Tunable, count: int) -> "Range":
         """The present value ± a third, in round numbers. Zero or a whole number gets its slider's whole range."""
         value, low, high = float(tunable.value), tunable.low, tunable.high
         if isinstance(tunable.value, bool) or tunable.whole:
-            return Range(tunable.path, low, high, min(round(high - low) + 1, 101), tunable.unit)
+            return Range(tunable.path, low, high, min(round(high - low) + 1, 101), tunable.shown_unit)
         if math.isfinite(value) and value:
             scale = 180 / math.pi if tunable.unit == "rad" and abs(value) > 0.1 else 1.0
             digits = -math.floor(math.log10(abs(value * scale) / 3))
             ends = sorted(round(value * scale * share, digits) for share in (2 / 3, 4 / 3))
             first, last = (math.radians(end) if scale != 1 else end for end in ends)
             low, high = max(low, first), min(high, last)
-        return Range(tunable.path, low, high, count, tunable.unit)
+        return Range(tunable.path, low, high, count, tunable.shown_unit)
 
 
 class BackgroundSweep:

@@ -1,15 +1,14 @@
 """A row of widgets for any key of the scene, chosen by its kind in the schema. A new key needs no code here."""
 
 import math
-from typing import Any
 
 from imgui_bundle import ImVec4, imgui
 
-from ...sim.expressions.units import amount, typed_in, unit_named, usual_unit
+from ...sim.expressions.units import amount, unit_named, usual_unit
 from ...sim.project.project import Project
 from ...sim.scene.references import BODY_KEYS
 from ...sim.scene.schema.keys import Array, File, Flag, Named, Number, Paint, String, SurfaceName, Table, Typed
-from ...sim.scene.schema.paths import Slot, to_raw
+from ...sim.scene.schema.paths import Slot
 from ...sim.scene.schema.reader import table_for, uses_names
 from ...sim.scene.schema.tables import ROTATION
 from ...sim.scene.toml.writing import path_text, value_text
@@ -27,6 +26,7 @@ from .widgets import choice, entry, literal, row_label, tooltip
 _USUAL = {"position", "rotation", "velocity", "mass", "fixed", "shapes", "parent", "anchor", "motor", "length"}
 _USUAL |= {"stiffness", "damping", "friction", "restitution", "title", "description", "world"}
 _USUAL_INSIDE = {"surface", "color", "gravity"}
+_FIRST = ("type", "child", "parent", "anchor")
 _FEW = 4  # keys; a table with no more than this folds none away
 _WORLD = "(the world)"
 _SLIDER = "\uf1de"  # Font Awesome
@@ -44,7 +44,7 @@ class Form:
         children = [slot.child(name) for name, key in keys.items() if slot.path or not isinstance(key, Named)]
         usual = _USUAL if len(slot.path) in (0, 2) else _USUAL_INSIDE
         shown = [c for c in children if c.raw is not None or c.path[-1] in usual or len(keys) <= _FEW]
-        for child in sorted(shown, key=lambda child: isinstance(child.raw, list) and _is_list_of_tables(child)):
+        for child in sorted(shown, key=_place):
             self.row(child)
         rest = [child for child in children if all(child is not each for each in shown)]
         more = f"More for the {slot.value['type']}" if isinstance(slot.key, Typed) else "More"
@@ -61,12 +61,13 @@ class Form:
         elif isinstance(key, Table | Typed):
             self._inner_table(slot, readable(name))
         else:
-            self._label(slot, readable(name), key.item.unit if _is_vector(slot) else "")  # type: ignore[union-attr]
+            unit = key.item.unit if isinstance(key, Array) and isinstance(key.item, Number) else ""
+            self._label(slot, readable(name), unit)
             imgui.set_next_item_width(-1)
             self._value(slot)
 
     def _label(self, slot: Slot, words: str, unit: str = "") -> None:
-        unit = {"rad": "°", "m": "m"}.get(unit, unit)
+        unit = "°" if unit == "rad" else unit
         row_label(f"{words} ({unit})" if unit else words, _tip(slot))
 
     def _value(self, slot: Slot) -> None:
@@ -78,7 +79,7 @@ class Form:
         elif _is_vector(slot):
             self._add_button(slot)
         elif isinstance(key, Flag):
-            if imgui.checkbox(f"##{_id(slot)}", slot.value)[0]:
+            if imgui.checkbox(f"##{_id(slot)}", bool(slot.value))[0]:
                 self._builder.write(slot.path, None if slot.value != key.default else not slot.value)
         elif isinstance(key, Paint):
             self._colour(slot)
@@ -135,11 +136,7 @@ class Form:
         tooltip(f"{worked_out}{typing_hint(unit)}. Right-click for more.\n{path_text(slot.path)}")
         self._menu(slot)
         if typed is not None:
-            self._write_typed(slot, lambda: typed if key.unit == "deg" else typed_in(typed, unit))
-
-    def _write_typed(self, slot: Slot, meant: Any) -> None:
-        """`meant` gives the value, within the edit, so that an error in it becomes a notice."""
-        self._builder.edit(lambda project: project.with_written({slot.path: to_raw(slot.key, meant(), None)}))
+            self._builder.type_in(slot, typed, unit)
 
     def _entry(self, slot: Slot, shown: str, default: bool) -> str | None:
         """What the file does not say is dimmed."""
@@ -240,7 +237,7 @@ class Form:
         elif typed is not None and isinstance(slot.key, String | File):
             self._builder.write(slot.path, typed)
         elif typed is not None:
-            self._write_typed(slot, lambda: typed)
+            self._builder.type_in(slot, typed)
 
     # Tables
 
@@ -278,6 +275,13 @@ class Form:
         if imgui.small_button(f"Add a {noun}###{_id(slot)} add"):
             items = list(slot.raw or ())
             self._builder.write(slot.path, [*items, items[-1] if items else starter("", slot.key.item)])
+
+
+def _place(slot: Slot) -> int:
+    """What a table is and what it joins come first, and the tables inside it last."""
+    if slot.path[-1] in _FIRST:
+        return _FIRST.index(str(slot.path[-1])) - len(_FIRST)
+    return int(_is_list_of_tables(slot) or (isinstance(slot.key, Table | Typed) and slot.key is not ROTATION))
 
 
 def _id(slot: Slot) -> str:

@@ -224,7 +224,8 @@ def _gizmo(builder: Builder, state: HandleState, pen: _Pen, hovered: bool) -> No
         state.matrix, state.last = _matrix(state.first), state.first
     _style()
     gizmo.set_drawlist()
-    gizmo.set_rect(*imgui.get_window_pos(), *camera.size)
+    corner = imgui.get_window_pos()
+    gizmo.set_rect(corner.x, corner.y, camera.size[0], camera.size[1])
     gizmo.set_orthographic(camera.flat)
     gizmo.set_gizmo_size_clip_space(2 * LENGTH / camera.size[0])
     if hovered:  # ImGuizmo takes no click while an item is hovered, and the whole view is one
@@ -287,7 +288,7 @@ def _recolour(first: int) -> None:
     buffer = imgui.get_window_draw_list().vtx_buffer
     memory = (ctypes.c_ubyte * (buffer.size() * imgui.VERTEX_SIZE)).from_address(buffer.data_address())
     start = imgui.VERTEX_BUFFER_COL_OFFSET
-    colours = np.frombuffer(memory, np.uint8).reshape(-1, imgui.VERTEX_SIZE)[first:, start : start + 3]
+    colours = np.ctypeslib.as_array(memory).reshape(-1, imgui.VERTEX_SIZE)[first:, start : start + 3]
     for theirs, ours in zip(170 * np.eye(3), AXES, strict=True):
         colours[(colours == theirs).all(axis=1)] = np.multiply(ours[:3], 255)
     colours[(colours == _GIZMO_HIGHLIGHT).all(axis=1)] = np.multiply(YELLOW[:3], 255)

@@ -1,7 +1,7 @@
 """The palette's pictures, as strokes in a square from −1 to 1 with y upward."""
 
 import numpy as np
-from imgui_bundle import ImVec2, imgui
+from imgui_bundle import ImVec2, ImVec2Like, imgui
 
 from ...sim.scene.description import Color
 from ..view.theme import faded
@@ -58,7 +58,7 @@ _ICONS: dict[str, list[Stroke]] = {  # a stroke that ends where it began is also
 def draw_icon(name: str, middle: tuple[float, float], radius: float, color: Color) -> None:
     canvas = imgui.get_window_draw_list()
     for stroke in _ICONS[name]:
-        points = [ImVec2(middle[0] + radius * x, middle[1] - radius * y) for x, y in stroke]
+        points: list[ImVec2Like] = [ImVec2(middle[0] + radius * x, middle[1] - radius * y) for x, y in stroke]
         if abs(stroke[0][0] - stroke[-1][0]) + abs(stroke[0][1] - stroke[-1][1]) < 1e-9:
             canvas.add_convex_poly_filled(points[:-1], packed(faded(color, 0.3)))
         canvas.add_polyline(points, packed(color), flags=0, thickness=1.6)

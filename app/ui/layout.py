@@ -3,6 +3,7 @@
 from imgui_bundle import imgui
 
 from ..documents.settings import Settings
+from ..lab.building.selection import Item
 from ..lab.lab import Lab
 from ..lab.panel_states import PanelStates
 from . import build_bar, handles, stage, timeline_bar, top_bar, view_cube
@@ -21,6 +22,8 @@ _RIGHT, _LEFT, _BOTTOM, _LOWER_RIGHT = 356, 240, 240, 216  # pixels
 class _DockState:
     def __init__(self) -> None:
         self.frames = 0  # since the scene opened
+        self.selection: list[Item] = []  # while building
+        self.raising = 0  # frames left in which the Inspector comes forward, if another tab hides it
         self.docked: set[str] = set()  # panels in the main window's docks
 
 
@@ -97,6 +100,11 @@ def _panels(lab: Lab, space: int) -> None:
     docking = lab.state(_DockState)
     docking.frames += not lab.options.presenting
     raised, lab.panels.raised = lab.panels.raised, None
+    if lab.builder.active and (items := lab.builder.selection.items) != docking.selection:
+        docking.selection, docking.raising = items, 4 * bool(items)  # a panel that the selection opens takes a few
+    if docking.raising and not imgui.is_any_mouse_down():
+        docking.raising -= 1
+        raised = raised if "Inspector" in lab.panels.in_view else "Inspector"
     for panel in PANELS:
         if not is_open(lab, panel):
             lab.panels.in_view.discard(panel.title)
@@ -139,8 +147,8 @@ def _build_docks(space: int) -> None:
 
     right, middle = split(space, imgui.Dir.right, _RIGHT / size.x)
     lower_right, right = split(right, imgui.Dir.down, _LOWER_RIGHT / max(size.y - timeline_bar.HEIGHT, 1))
-    bottom, middle = split(middle, imgui.Dir.down, _BOTTOM / size.y)
     left, middle = split(middle, imgui.Dir.left, _LEFT / max(size.x - _RIGHT, 1))
+    bottom, middle = split(middle, imgui.Dir.down, _BOTTOM / size.y)
     docks = {"right": right, "lower right": lower_right, "bottom": bottom, "left": left}
     for panel in PANELS:
         if panel.dock in docks:

@@ -1,7 +1,7 @@
 """The cube in the view's corner. It turns with the camera, and a click on a face looks at that side of the scene."""
 
 import numpy as np
-from imgui_bundle import ImVec2, imgui
+from imgui_bundle import ImVec2, ImVec2Like, imgui
 
 from ..view.camera import Camera, view_axes
 from ..view.theme import Theme, faded
@@ -35,7 +35,7 @@ def draw(viewport: Viewport, camera: Camera, theme: Theme) -> None:
         centre, edges = middle - inward, np.array([across, upward])
         if under := hovered and abs(np.linalg.solve(edges.T, mouse - centre)).max() <= 1:
             pointed = side, facing
-        points = [ImVec2(*point) for point in centre + _SQUARE @ edges]
+        points: list[ImVec2Like] = [ImVec2(*point) for point in centre + _SQUARE @ edges]
         canvas.add_convex_poly_filled(points, packed(faded(theme.accent, 0.7) if under else faded(theme.field, 0.9)))
         for start, end in zip(points, points[1:] + points[:1], strict=True):
             canvas.add_line(start, end, packed(theme.muted))

@@ -1,5 +1,6 @@
 """The building tools: which one is in hand, and each action as one edit."""
 
+import math
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -7,10 +8,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ....sim.expressions.units import unit_named, usual_unit, written
+from ....sim.expressions.units import typed_in, unit_named, usual_unit, written
 from ....sim.project.project import Project
 from ....sim.scene.schema.keys import Number
-from ....sim.scene.schema.paths import Slot
+from ....sim.scene.schema.paths import Slot, to_raw
 from ....sim.scene.toml.reading import KeyPath
 from ...documents.dialogs import Dialogs
 from ...view.camera import view_axes
@@ -25,7 +26,7 @@ from .palette import Stock, with_new_body
 from .pointing import Pointer, spot_under
 from .selection import Item, Selection, owner_of
 from .touching import Pair
-from .transform import Snapping, cable_paths, with_duplicates
+from .transform import Snapping, Transform, cable_paths, with_duplicates
 from .values import tidy
 
 Handle = Literal["Move", "Turn", "Size", "Velocity"]
@@ -197,10 +198,10 @@ class Builder:
         right = view_axes(round((viewport.navigator.heading + viewport.boom.yaw) / 90) * 90, 0)[0].round()
         rows = [bounds.index[name] for item in self.selection.placed for name in self.project.members(*item)]
         width = float(np.ptp(bounds.world_corners(bounds.positions, bounds.quaternions)[rows] @ right)) if rows else 0.0
-        step = round_number((width or bounds.size) / 2)
+        step = round_number(float(bounds.radii[rows].max(initial=0)) * 0.6 or bounds.size)
 
         def edited(project: Project) -> Project:
-            project, copies[:] = with_duplicates(project, items, right * step * (round(width / step) + 1))
+            project, copies[:] = with_duplicates(project, items, right * step * (math.ceil(width / step - 1e-6) + 1))
             return project
 
         if self.edit(edited):
@@ -236,7 +237,23 @@ class Builder:
 
     def write(self, path: KeyPath, raw: Any) -> bool:
         """Sets one key to what the file is to say. None leaves it out."""
-        return self.edit(lambda project: project.with_written({path: raw}), prepare=path[-1] == "motion")
+        return self.edit(lambda project: self._written(project, path, raw), prepare=path[-1] == "motion")
+
+    def type_in(self, slot: Slot, text: str, unit: str = "") -> None:
+        """Sets a key to what was typed in a field that shows this unit."""
+
+        def edited(project: Project) -> Project:
+            in_si = isinstance(slot.key, Number) and slot.key.unit != "deg"
+            return self._written(project, slot.path, to_raw(slot.key, typed_in(text, unit) if in_si else text, None))
+
+        self.edit(edited)
+
+    def _written(self, project: Project, path: KeyPath, raw: Any) -> Project:
+        """A body that gets a new shape or rotation goes on resting on what it rested on."""
+        result = project.with_written({path: raw})
+        if self.snapping.contact and path[0] == "bodies" and path[2] in ("shapes", "rotation"):
+            return Transform(project, [Item("bodies", str(path[1]))], contact=True).set_down(result)
+        return result
 
     def make_slider(self, slot: Slot) -> None:
         """Moves a number into `[params]`, and leaves the parameter's name in its place."""

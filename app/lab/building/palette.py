@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....sim.project.project import Project
+from ....sim.scene.description import Shape
 from ....sim.scene.meshes import load_mesh
 from ....sim.spatial import poses
 from ....sim.spatial.rotations import Array
 from ...view.scene_bounds import round_number
 from ...view.viewport import Viewport
-from .contact_snap import pieces_of, shifted, slide_to_contact
+from .contact_snap import Piece, pieces_of, shifted, slide_to_contact
 from .pointing import Pointer, spot_under
 from .selection import Item
 from .values import quaternion_of, rotation_table, snapped, tidy, tidy_list
@@ -42,8 +43,10 @@ def _solid(kind: str, **keys: Any) -> Table:
 
 
 def _ramp(size: float, _: str) -> Table:
-    points = [tidy_list(np.multiply((x, y, z), size)) for x, z in ((-3, 0), (3, 0), (-3, 3)) for y in (-1.5, 1.5)]
-    return {"fixed": True, "shapes": [{"type": "hull", "points": points, "color": "#c9b79c"}]}
+    """Its origin is its foot, so it stays on the ground at any angle."""
+    plank = _solid("box", size=[7 * size, 3 * size, size / 4], position=[-3.5 * size, 0, -size / 8])
+    plank["shapes"][0]["color"] = "#c9b79c"
+    return {"rotation": {"axis": [0, 1, 0], "angle": "25 deg"}, "fixed": True, **plank}
 
 
 def _plate(size: float, _: str) -> Table:
@@ -60,7 +63,7 @@ STOCK = (
     Stock("Cylinder", "It lies ready to roll", lambda s, _: _LYING | _solid("cylinder", radius=s / 2, length=s)),
     Stock("Capsule", "A rod with round ends", lambda s, _: _solid("capsule", radius=s / 4, length=2 * s)),
     Stock("Ellipsoid", "A stretched ball", lambda s, _: _solid("ellipsoid", radii=[s, s / 2, s / 4])),
-    Stock("Ramp", "A fixed wedge", _ramp, grounded=True),
+    Stock("Ramp", "A fixed slope, with its foot where you click", _ramp, grounded=True),
     Stock("Wall", "A fixed slab", lambda s, _: {"fixed": True, **_solid("box", size=[s, 5 * s, 8 * s])}, grounded=True),
     Stock("Plate", "A shaker plate, which the Shaker panel drives", _plate),
     Stock(
@@ -122,6 +125,8 @@ def with_new_body(
         pieces_of(body for body in project.scene.bodies if body.name in members),
         pieces_of(before.scene.bodies),
     )
+    if stock.name == "Ramp":
+        pieces = [Piece(Shape("sphere"), np.zeros(3), poses.UPRIGHT, 0.0)]
     if normal is not None:
         point = point - normal * min((piece.shadow(normal)[0] for piece in pieces), default=0.0)
     if (

@@ -67,7 +67,7 @@ class Selection:
         """With `extend`, the item joins the selection or leaves it."""
         if not extend:
             self._clicked = {item: body} if item else {}
-        elif item in self.items:
+        elif item and item in self.items:
             del self._clicked[item]
         elif item:
             self._clicked[item] = body

@@ -14,6 +14,7 @@ from ....sim.scene import references
 from ....sim.scene.bounds import shape_bounds
 from ....sim.scene.description import Body, Joint
 from ....sim.scene.schema.paths import Slot
+from ....sim.scene.schema.reader import uses_names
 from ....sim.scene.toml.reading import KeyPath
 from ....sim.spatial import poses
 from ....sim.spatial.poses import UPRIGHT, Quaternion
@@ -85,6 +86,8 @@ class Transform:
         passed_through = self._names.union(*(pair for pair in ends if pair & self._names))
         self._pieces = pieces_of(self._bodies[name] for name in self._names)
         self._others = pieces_of(b for b in project.scene.bodies if contact and b.name not in passed_through)
+        if not any(self._bodies[name].free for name in self._names):  # scenery that is set into the floor may stay so
+            self._others = [other for other in self._others if not self._is_in(other)]
         self._hinged = _hinge_of(project, items) is not None
 
     def moved(self, shift: Array, grid: float, reach: float) -> Project:
@@ -96,7 +99,7 @@ class Transform:
 
     def turned(self, turn: Quaternion) -> Project:
         changes = self._posed(np.zeros(3), turn, turning_point(self.start, self._items))
-        return self.start.with_written(changes) if self._hinged else self._set_down(self.start.with_written(changes))
+        return self.set_down(self.start.with_written(changes))
 
     def sized(self, factors: Array, grid: float) -> Project:
         """`factors` are along each body's own axes."""
@@ -107,16 +110,22 @@ class Transform:
             shapes = self.start.slot((*item, "shapes"))
             for index in range(len(shapes.value)):
                 changes |= _sized_shape(shapes.child(index), factors, grid if len(shapes.value) == 1 else 0)
-        return self._set_down(self.start.with_written(changes))
+        return self.set_down(self.start.with_written(changes))
 
-    def _set_down(self, project: Project) -> Project:
-        """What rested on something before the drag rests on it still."""
+    def set_down(self, project: Project) -> Project:
+        """What rested on something at first rests on it still, unless a pivot or an expression sets its height."""
+        heights = (self.start.slot((*item, "position", 2)).raw for item in self._items)
+        if self._hinged or any(map(uses_names, heights)):
+            return project
         supports = [piece for piece in self._others if self._rests_on(piece)]
         pieces = pieces_of(body for body in project.scene.bodies if body.name in self._names)
         slide = slide_to_contact(pieces, supports, _UP, math.inf)
         if not slide:
             return project
         return Transform(project, self._items, contact=False).moved(slide * _UP, 0, 0)
+
+    def _is_in(self, other: Piece) -> bool:
+        return abs(slide_to_contact(self._pieces, [other], _UP, 0.0) or 0.0) > TOUCHING
 
     def _rests_on(self, other: Piece) -> bool:
         slide = slide_to_contact(shifted(self._pieces, 5 * TOUCHING * _UP), [other], _UP, 10 * TOUCHING)

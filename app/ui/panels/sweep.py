@@ -9,6 +9,7 @@ from ....sim import Simulation
 from ....sim.base.errors import InputError
 from ....sim.expressions.parser import evaluate
 from ....sim.expressions.quantity import ENDINGS
+from ....sim.expressions.units import amount, typed_in
 from ....sim.project.quantities import TOTALS
 from ....sim.spatial.rotations import Array
 from ....sim.sweep.grid import Point
@@ -21,7 +22,7 @@ from ...view.theme import FIXED, ORANGE, WHITE, Theme, faded
 from ...view.viewport import Viewport
 from ..plotting import X, Y, small_plot
 from ..style import packed
-from ..widgets import entry, literal, text, tooltip, typed_angle
+from ..widgets import entry, literal, text, tooltip
 
 _LABEL = 4.4  # font sizes
 _SHADES = 62  # colours of the heat map, besides one for a run not yet done and one for a run without a value
@@ -80,12 +81,12 @@ def _label(words: str) -> None:
 
 
 def _number(notices: Notices, name: str, value: float, width: float, unit: str = "") -> float:
-    """A field. An angle is typed in degrees, unless it has a unit."""
+    """A field. It shows and takes the unit."""
     imgui.set_next_item_width(width * imgui.get_font_size())
-    typed = entry(name, f"{math.degrees(value):.5g}°" if unit == "rad" else f"{value:.5g}")
+    typed = entry(name, amount(value, unit, 5))
     try:
         if typed is not None:
-            return evaluate(typed_angle(typed) if unit == "rad" else typed)
+            return evaluate(str(typed_in(typed, unit)))
     except InputError as error:
         notices.say(error.cause, "error")
     return value
@@ -105,11 +106,11 @@ def _range(editor: Editor, sweeps: SweepRunner, notices: Notices, index: int) ->
         imgui.end_combo()
     if present:
         _label("   from")
-        present.low = _number(notices, f"sweep low {index}", present.low, 4.2, present.unit)
+        present.low = _number(notices, f"sweep low {index}", present.low, 5.2, present.unit)
         imgui.same_line()
         text("to")
         imgui.same_line()
-        present.high = _number(notices, f"sweep high {index}", present.high, 4.2, present.unit)
+        present.high = _number(notices, f"sweep high {index}", present.high, 5.2, present.unit)
         imgui.same_line()
         text("in")
         imgui.same_line()

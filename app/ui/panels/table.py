@@ -124,6 +124,7 @@ PANELS = (
             lab.notices,
             lab.options.theme,
         ),
+        wanted=lambda lab: not lab.builder.active,
     ),
     Panel(
         accuracy.TITLE,
@@ -137,7 +138,7 @@ PANELS = (
         "Cycles",
         "bottom",
         lambda lab: scope.draw(lab.shaker, lab.runner.scene, lab.runner.playback, lab.options.theme),
-        wanted=lambda lab: scope.wanted(lab.viewport, lab.shaker),
+        wanted=lambda lab: scope.wanted(lab.viewport, lab.shaker) and not lab.builder.active,
     ),
     Panel(
         "Navigator",
@@ -149,7 +150,7 @@ PANELS = (
         "Limit curve",
         "lower right",
         lambda lab: limit_curve.draw(lab.viewport, lab.state(WatchedContact), lab.options.theme),
-        wanted=lambda lab: limit_curve.is_useful(lab.sim),
+        wanted=lambda lab: limit_curve.is_useful(lab.sim) and not lab.builder.active,
         in_front=lambda lab: limit_curve.is_useful(lab.sim),
     ),
     Panel(

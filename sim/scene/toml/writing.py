@@ -140,7 +140,7 @@ class _Writer:
     def changes(self, path: KeyPath, old: Any, new: Any) -> Iterator[Splice]:
         if old is new or old == new:
             return
-        if isinstance(old, dict) and isinstance(new, dict) and old.keys() <= new.keys():
+        if isinstance(old, dict) and isinstance(new, dict) and self.keeps_its_keys(path, old, new):
             for key in old:
                 yield from self.changes((*path, key), old[key], new[key])
             yield from self.additions(path, {key: value for key, value in new.items() if key not in old})
@@ -153,6 +153,13 @@ class _Writer:
             yield from self.shortened(path, gone, new)
         else:
             yield self.spans[path].start, self.spans[path].end, value_text(new)
+
+    def keeps_its_keys(self, path: KeyPath, old: dict[str, Any], new: dict[str, Any]) -> bool:
+        """Those of its dotted tables too, which have no text of their own to replace."""
+        dotted = (key for key in old if old[key] is not new.get(key) and self.spans[(*path, key)].form == "dotted")
+        return old.keys() <= new.keys() and all(
+            isinstance(new[key], dict) and self.keeps_its_keys((*path, key), old[key], new[key]) for key in dotted
+        )
 
     def appended(self, path: KeyPath, count: int, items: list[Any]) -> Iterator[Splice]:
         """If the list's last element has a line of its own, so does each new one."""
@@ -206,8 +213,8 @@ class _Writer:
 
     def follows_a_header(self, path: KeyPath, added: dict[str, Any]) -> bool:
         """Whether new tables belong under headers of their own, after the last of their kind."""
-        span = self.spans[path]
-        headed = span.form == "implied" or (span.form == "section" and span.lines[-1][0] != span.key)
+        span, last = self.spans[path], self.spans[path].lines[-1][0]
+        headed = self.text.content[last] == "[" and (span.form, span.key) != ("section", last)
         return headed and path != ("params",) and all(isinstance(value, dict) for value in added.values())
 
     def add_section(self, path: KeyPath, table: dict[str, Any]) -> None:

@@ -65,17 +65,18 @@ def test_a_new_body_rests_on_the_floor_under_the_pointer_and_is_one_undo(builder
 
 
 def test_a_box_put_on_a_ramp_lies_flat_and_slides_as_its_rule_says(builder):
-    add(builder, "Ramp", (0, 0, 0.3))
+    add(builder, "Ramp", (0.6, 0, 0.3))
+    slope = math.radians(25)
     builder.viewport.orbit(60, 30)
-    add(builder, "Box", (-0.2, 0, 0.4))
-    click(builder, (0.4, 0, 0.1), extend=True)
+    add(builder, "Box", (-0.2, 0, 0.8 * math.tan(slope)))
+    click(builder, (0.4, 0, 0.2 * math.tan(slope)), extend=True)
     pair = builder.pair()
     assert pair.names == ("Box", "Ramp")
     for mu in (0.9, 0.2):
         builder.edit(lambda project: touching.with_model(project, pair, "FrictionContact", Mu=mu))  # noqa: B023
     rules = "ContactType BoxOnRamp = FrictionContact { Mu = 0.2 };\nObjectPair Box * Ramp -> BoxOnRamp;\n"
     assert builder.project.texts.pcm == rules
-    sim, slope = builder.editor.sim, math.atan(0.5)
+    sim = builder.editor.sim
     sim.run(0.3)
     assert np.linalg.norm(sim.body("Box").velocity) == approx(
         0.3 * G * (math.sin(slope) - 0.2 * math.cos(slope)), rel=1e-3
@@ -98,6 +99,12 @@ def test_a_ladder_snaps_to_the_floor_and_the_wall(builder, mu, stands):
         builder.edit(lambda p: touching.with_model(p, builder.pair(), "FrictionContact", Mu=friction))  # noqa: B023
     builder.editor.sim.run(0.5)
     assert (abs(position(builder, "Box")[2] - up / 2) < 1e-4) == stands
+
+
+def test_a_typed_size_leaves_a_body_on_the_floor(builder):
+    add(builder, "Box", (0, 0, 0))
+    builder.type_in(builder.project.slot(("bodies", "Box", "shapes", 0, "size", 2)), "50 cm", "m")
+    assert position(builder, "Box") == approx([0, 0, 0.25])
 
 
 def test_a_ball_snaps_to_another_off_its_line(builder):

@@ -161,3 +161,11 @@ def test_renaming_everything_in_a_bundled_scene_and_back_restores_it(name):
     for table, name in tables:
         project = project.rename(path_text((table, f"x{name}")), name)
     assert project.texts.scene == first.texts.scene
+
+
+def test_dotted_keys_and_mixed_tables_read_back_in_order(tmp_path):
+    file = tmp_path / "odd.toml"
+    file.write_text("bodies.B = { mass = 2, rotation.axis = [0, 0, 1], rotation.angle = 1 }\n[bodies.C]\nmass = 3")
+    project = open_project(file).add({"bodies.D": {"mass": 1}})
+    project = project.with_written({("bodies", "B", "rotation"): {"rpy": [1, 0, 0]}})
+    assert open_project(project.save().scene_file).scene == project.scene
