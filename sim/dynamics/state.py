@@ -12,7 +12,7 @@ from .model import Numbers
 
 UNKNOWN, STICKING, SLIDING = range(3)
 # Why a result may be wrong.
-TOO_FAST, TOO_MANY_EVENTS, UNSOLVED, ENERGY_GAINED, OUTRAN, STARTS_BURIED, CAUSES = range(7)
+TOO_FAST, TOO_MANY_EVENTS, UNSOLVED, ENERGY_GAINED, OUTRAN, STARTS_BURIED, SPEED_LIMITED, CAUSES = range(8)
 
 
 class Clock(Struct):
@@ -42,6 +42,12 @@ class JointState(Struct):
     torque: float
     saturated: bool  # its drive was at its force limit
     loads: Annotated[Table[Vec3], 4]  # to warm start its rows: drive and range; a loop's place; its turning; mimic
+
+
+class CableState(Struct):
+    length: float  # of its path
+    tension: float  # the mean over the last tick; negative in a push
+    load: float  # in the last substep, to warm start the next
 
 
 class LinkState(Struct):
@@ -174,6 +180,7 @@ class State(Struct):
     clock: Clock
     bodies: Table[BodyState]
     joints: Table[JointState]
+    cables: Table[CableState]
     links: Table[LinkState]
     dofs: Table[DofState]
     movers: Table[MoverState]

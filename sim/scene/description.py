@@ -3,6 +3,7 @@
 Descriptions compare by value, which is how an edit finds out what it changed.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -107,6 +108,7 @@ class Body:
     lock: frozenset[str] = frozenset()  # from AXES
     force: tuple[Formula, ...] = (ZERO,) * 3
     torque: tuple[Formula, ...] = (ZERO,) * 3
+    drag: tuple[float, float] = (0.0, 0.0)  # a force of -(a + b·|v|)·v
     shapes: tuple[Shape, ...] = ()
     group: str | None = None  # bodies of one group never collide with each other
 
@@ -149,10 +151,30 @@ class Joint:
     axis: Triple = (0.0, 0.0, 1.0)  # unit; world, at the start pose
     start: float = 0.0  # the joint's value at the start pose
     range: tuple[float, float] | None = None  # hinge and slider only, like `drive` and `mimic`
-    stiffness: float = 0.0  # pulls toward the value 0
+    stiffness: float = 0.0
     damping: float = 0.0
     drive: Servo | Motor | None = None
     mimic: Mimic | None = None
+    friction: float = 0.0  # dry
+    armature: float = 0.0
+    rest: float = 0.0  # the value at which its spring is slack
+    max_speed: float = math.inf  # that its drive gives it
+    doubtful_speed: bool = False  # `max_speed` is from a robot's file, where it is often a placeholder
+
+
+class CablePoint(NamedTuple):
+    body: str | None  # None: the world
+    point: Triple  # in that frame
+
+
+@dataclass(frozen=True)
+class Cable:
+    name: str
+    kind: Literal["rope", "rod", "spring"]
+    path: tuple[CablePoint, ...]
+    length: float  # unstretched
+    stiffness: float = math.inf
+    damping: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -169,6 +191,9 @@ class Surface:
     name: str
     friction: float = 0.5
     restitution: float = 0.0
+    static_friction: float = 0.5  # at least `friction`
+    rolling_friction: float = 0.0  # m
+    spinning_friction: float = 0.0  # m
 
 
 @dataclass(frozen=True)
@@ -204,4 +229,5 @@ class Scene:
     camera_pitch: float | None = None  # degrees
     camera_yaw: float | None = None  # degrees
     robots: tuple[Robot, ...] = ()
+    cables: tuple[Cable, ...] = ()
     controller: str | None = None  # the path of a Python file

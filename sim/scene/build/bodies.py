@@ -27,7 +27,7 @@ def build_body(builder: Builder, name: str, values: Values) -> Body:
     if values["fixed"] and "motion" in given:
         builder.error((*values.path, "motion"), "a body cannot be fixed and have a motion; leave out `fixed`")
     if not free:
-        for key in ("velocity", "angular_velocity", "force", "torque", "lock"):
+        for key in ("velocity", "angular_velocity", "force", "torque", "drag", "lock"):
             if key in given and any(given[key] if isinstance(given[key], list) else ()):
                 builder.warn((*values.path, key), "has no effect on a fixed or driven body")
     items, motion = values["shapes"], values["motion"]
@@ -47,6 +47,7 @@ def build_body(builder: Builder, name: str, values: Values) -> Body:
         lock=frozenset(values["lock"]),
         force=values["force"],
         torque=values["torque"],
+        drag=values["drag"],
         shapes=shapes,
     )
     values.sound &= builder.failures == failures

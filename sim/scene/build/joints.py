@@ -1,5 +1,6 @@
 """From a `[joints.NAME]` table to a Joint."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -30,6 +31,8 @@ def build_joint(reader: Reader, name: str, values: Values, free: Mapping[str, bo
             reader.warn((*path, "range"), "the joint starts at 0, which is outside this range")
     if values.get("servo") and values.get("motor"):
         reader.error((*path, "motor"), "a joint has a servo or a motor, not both")
+    if values.get("max_speed") and not (values.get("servo") or values.get("motor")):
+        reader.warn((*path, "max_speed"), "has no effect on a joint without a servo or a motor")
     if reader.failures > failures or not values.sound:
         return None
     parent, child = ends.get("parent"), ends["child"]
@@ -51,6 +54,10 @@ def build_joint(reader: Reader, name: str, values: Values, free: Mapping[str, bo
         stiffness=values.get("stiffness", 0.0),
         damping=values.get("damping", 0.0),
         drive=drive,
+        friction=values.get("friction", 0.0),
+        armature=values.get("armature", 0.0),
+        rest=values.get("rest", 0.0),
+        max_speed=values.get("max_speed") or math.inf,
     )
 
 

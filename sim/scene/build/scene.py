@@ -15,6 +15,7 @@ from ..schema import tables
 from ..schema.keys import Named
 from ..schema.reader import Finding, TooManyProblems, Values
 from .assembly import build_assembly
+from .cables import build_cables
 from .incremental import Builder, Part
 from .motions import check_sampling
 from .params import read_params
@@ -89,9 +90,11 @@ def _build(builder: Builder, data: dict[str, Any], built: BuiltScene) -> None:
     values["viewpoints"], viewpoints = builder.part("viewpoints", (raw,), lambda: _viewpoints(builder, raw))
     raws = data.get("bodies"), data.get("robots"), data.get("joints")
     assembly = builder.part("assembly", raws, lambda: build_assembly(builder, *raws))
-    values.update(assembly.values)
+    values.update(assembly.values, cables={})
     if not assembly.complete:
         return
+    raw, bodies = data.get("cables"), assembly.bodies if "cables" in data else ()
+    values["cables"], cables = builder.part("cables", (raw, bodies), lambda: build_cables(builder, raw, bodies))
     built.families, built.body_names = assembly.families, assembly.names
     driven, names, text = assembly.driven, assembly.names, values["restart_when"]
     builder.part("sampling", (driven, world), lambda: check_sampling(builder, driven, world))
@@ -111,6 +114,7 @@ def _build(builder: Builder, data: dict[str, Any], built: BuiltScene) -> None:
         camera_pitch=camera["pitch"],
         camera_yaw=camera["yaw"],
         robots=assembly.robots,
+        cables=cables,
         controller=builder.part("controller", (file,), lambda: _controller(builder, file)) if file else None,
     )
     built.scene, built.complete = builder.keep("scene", scene), True
@@ -125,6 +129,10 @@ def _world(builder: Builder, values: Values) -> World:
 def _surfaces(builder: Builder, raw: Any) -> tuple[dict[str, Values], tuple[Surface, ...]]:
     def surface(name: str, table: Any) -> tuple[Values, Surface]:
         values = builder.read(tables.SURFACE, table, ("surfaces", name))
+        if values["static_friction"] is None:
+            values["static_friction"] = values["friction"]
+        elif values["static_friction"] < values["friction"]:
+            builder.error((*values.path, "static_friction"), f"cannot be below `friction`, {values['friction']:g}")
         return values, builder.keep("surface", Surface(name, **values))
 
     made = {"Default": builder.part("default", (), lambda: surface("Default", {}))}

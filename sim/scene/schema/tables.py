@@ -127,6 +127,7 @@ BODY = Table(
         "lock": Array(String(choices=AXES), default=()),
         "force": _triple("N", timed=True),
         "torque": _triple("N m", timed=True),
+        "drag": Array(Number(None, "", "A force of −(a + b·|v|)·v, as [a, b]", minimum=0), (2,), (0.0, 0.0)),
         "shapes": Array(SHAPE, default=()),
         "copies": COPIES,
     }
@@ -146,8 +147,12 @@ def _joint_keys(travel: str, effort: str) -> dict[str, Key]:
     speed = Number(0.0, f"{travel}/s", "The speed that the motor keeps", timed=True, slider=(-2 * reach, 2 * reach))
     return {
         "range": Array(Number(unit=travel), (2,)),
-        "stiffness": Number(0.0, f"{effort}/{travel}", "A spring toward the start pose", minimum=0, slider=(0, 0)),
+        "stiffness": Number(0.0, f"{effort}/{travel}", "A spring toward `rest`", minimum=0, slider=(0, 0)),
         "damping": Number(0.0, f"{effort} s/{travel}", "Effort against each unit of speed", minimum=0, slider=(0, 0)),
+        "rest": Number(0.0, travel, "The value at which its spring is slack"),
+        "friction": Number(0.0, effort, "Dry friction, which holds it against less", minimum=0),
+        "armature": Number(0.0, "kg m²" if travel == "rad" else "kg", "The inertia of a rotor geared to it", minimum=0),
+        "max_speed": Number(0.0, f"{travel}/s", "The top speed that its drive gives it; 0 is none", minimum=0),
         "servo": Table(servo, ("kp",), optional=True),
         "motor": Table({"speed": speed, "max_force": max_force}, optional=True),
     }
@@ -162,6 +167,17 @@ JOINT = _typed(
         "fixed": ({}, ("child",)),
     },
     {"parent": String(), "child": String(), "anchor": _triple("m", None), "axis": _AXIS},
+)
+
+CABLE = Table(
+    {
+        "type": String("rope", ("rope", "rod", "spring")),
+        "path": Array(Table({"body": String(), "point": _triple("m")})),
+        "length": Number(None, "m", "Unstretched. Unset: as it starts", positive=True, slider=(0, 0)),
+        "stiffness": Number(None, "N/m", "Unset: a rope or a rod does not stretch", positive=True, slider=(0, 0)),
+        "damping": Number(0.0, "N s/m", "Force against each unit of stretching speed", minimum=0, slider=(0, 0)),
+    },
+    ("path",),
 )
 
 ROBOT_SERVO = Table(
@@ -213,6 +229,9 @@ SURFACE = Table(
     {
         "friction": Number(Surface.friction, "", "A pair gets the geometric mean", minimum=0, slider=(0, 1.5)),
         "restitution": Number(Surface.restitution, "", "A pair gets the larger", 0, 1, slider=(0, 1)),
+        "static_friction": Number(None, "", "While it sticks. Unset: as `friction`", minimum=0),
+        "rolling_friction": Number(0.0, "m", "The most torque against rolling, for each newton of load", minimum=0),
+        "spinning_friction": Number(0.0, "m", "The same about the normal. A pair gets the larger", minimum=0),
     }
 )
 PARAM = Table(
@@ -247,6 +266,7 @@ SCENE = Table(
         "surfaces": Named("surface", SURFACE),
         "bodies": Named("body", BODY),
         "joints": Named("joint", JOINT),
+        "cables": Named("cable", CABLE),
         "robots": Named("robot", ROBOT),
         "viewpoints": Named("viewpoint", VIEWPOINT),
         "camera": CAMERA,
