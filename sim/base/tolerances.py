@@ -39,7 +39,10 @@ RANGE_CLOSED = 1e-6  # spans. A joint this near to its limit is at it
 MOST_TURN = 0.05  # rad in a substep, for a body with contacts or joints: 0.02% in its rates
 MOST_SWING = 0.5  # thicknesses that turning may move a surface in a substep, so that nothing thin is passed
 MOST_PHASE = 0.13  # rad of a driven motion or a formula in a substep. Slip begins within a substep, at a cost of 0.1%
-MOST_FLUTTER = 0.25  # rad in a substep of a lone body's swing under the tension of its pins, far from the unstable 2
+MOST_DECAY = 0.1  # time constants of quadratic drag in a substep, while it still changes the speed
+MOST_FLUTTER = (
+    0.25  # rad in a substep of a lone body's swing under the tension of pins or cables, far from the unstable 2
+)
 FREE_TURN = 0.1  # rad in one piece of a free body's turning, within which the midpoint iteration converges quickly
 MOST_FREE_PIECES = 1024  # A faster body turns about its angular momentum, which still keeps that and its energy
 SPRING_ERROR = 5e-4  # of the frequency of a spring that holds all of a mechanism's energy
@@ -64,6 +67,7 @@ EXACT_LANDING = 1e-8  # thicknesses of overlap that pass without a second try at
 MOST_RETRIES = 8  # of one substep. Each at least halves it or goes straight to the event
 ANGLE_TOLERANCE = 1e-6  # rad. A pin lets go within this of its angle
 STEADY_SLIP = 2.0  # substeps. Slip that cannot stop sooner has its friction taken at the middle of the substep
+STOPPING_SLIP = 1.5  # substeps. Slip that ends sooner already meets static friction, which decides if it reverses
 SLIP_REVERSAL = 0.5  # of the slip that a sticking point starts with. With all of it, the slip would ring for ever
 # A substep for an event is priced at the square of an island's count of movers and pairs: its cost grows with that
 # count, and what one event matters to the whole shrinks with it.
@@ -73,6 +77,16 @@ SHAKEN_INCOME = 12  # substeps in a tick on top for a shaken island, whose error
 LEAST_TURNING = 1e-7  # rad in half a substep. Shapes that turn less against each other keep their points of contact
 MOST_MIGRATION = 0.25  # of a shape's extent. A point of contact that seems to move farther in half a substep is another
 FASTEST_MIGRATION = 30.0  # times the surfaces' own motion. So is one that outruns the rim of a coin at a tilt of 2°
+
+# Faces, and friction against turning
+
+TWIST_LEVER = 0.4  # of the radius of gyration of an outline's loads: below the mean arm of any even pressure inside it
+LEAST_TWIST = 1e-4  # of a face's friction times that arm. A smaller torque changes nothing that can be seen
+BOUND_TOLERANCE = 1e-4  # of a bound that follows a normal force. It is solved again until it is this near,
+BOUND_UPDATES = 6  # or this often
+PRESSURE_ITERATIONS = 12  # for the line where pressure ends on a face that lifts. Each moves it past some points
+MOST_SHARED = 256  # blocks. In a larger island loads that statics leaves open stay as the solver found them
+SHARING_ITERATIONS = 60  # of conjugate gradients, which need about one for each degree of freedom that bears load
 
 # Impacts
 

@@ -28,12 +28,11 @@ from .free_body import applied_load, displace
 from .kinematics import follow_parent, joint_error, measure_joint
 from .mass_matrix import factor_mass_matrix, pass_outward
 from .model import BALL, FLOATING, HINGE, SLIDER, Link, Mover
+from .phases import FINISH, PREDICT, REMEMBER, SHIFT
 from .servos import guess_held, plan_joint
 from .tension import find_tension
 from .workspace import DofWork, Frame
 from .world import DONE, World
-
-PREDICT, FINISH, REMEMBER, SHIFT = range(4)
 
 
 @inline
@@ -244,8 +243,8 @@ def remember_reactions(world: World, mover: Mover) -> None:
 
 @kernel
 def run_articulations(world: World) -> int:
-    island, model = world.island, world.model
-    if island.phase == PREDICT:
+    island, model, phase = world.island, world.model, world.island.phase
+    if phase == PREDICT:
         for index in island.movers:
             if index < model.articulation_count:
                 world.work.movers[index].origin = drift_to_kick(world, model.movers[index])
@@ -253,30 +252,30 @@ def run_articulations(world: World) -> int:
             plan_joint(world, index)
             if world.work.joint_states[index].torque != 0.0:
                 apply_joint_torque(world, index)
-    elif island.phase == REMEMBER:
+    elif phase == REMEMBER:
         find_tension(world)
     for index in island.movers:
         if index >= model.articulation_count:
             continue
-        if island.phase == PREDICT:
+        if phase == PREDICT:
             predict_articulation(world, index)
-        elif island.phase == REMEMBER:
+        elif phase == REMEMBER:
             remember_reactions(world, model.movers[index])
         else:
             read_speeds(world, index)
-            if island.phase == SHIFT:
+            if phase == SHIFT:
                 shift_links(world, model.movers[index])
             else:
                 drift_to_end(world, model.movers[index])
                 check_articulation(world, model.movers[index])
-    if island.phase == FINISH or island.phase == SHIFT:
+    if phase == FINISH or phase == SHIFT:
         for index in island.joints:
             joint, work, state = model.joints[index], world.work.joints[index], world.work.joint_states[index]
             if joint.closes_loop or joint.kind > SLIDER:
                 work.end_value, work.end_speed = state.value, state.speed
                 if joint.kind <= BALL:
                     work.end_value, work.end_speed = measure_joint(joint, world.work.end, state.value)
-            if joint.closes_loop and island.phase == FINISH:
+            if joint.closes_loop and phase == FINISH:
                 check_loop_spring(world, index)
     return DONE
 

@@ -3,42 +3,32 @@
 import math
 
 from ..base.tolerances import (
+    BOUND_UPDATES,
     DEPENETRATION_COMPLIANCE,
     DEPENETRATION_EFFORT,
     DEPENETRATION_SWEEPS,
     DEPENETRATION_TOLERANCE,
     MOST_LEVERAGE,
+    MOST_SHARED,
 )
 from ..native import call, inline, kernel
 from ..native.unit import Unit
-from ..solver.problem import BOX, CONE, gather
+from ..solver.problem import BOX, CONE, DISC, gather
 from ..spatial.vectors import ZERO, Vec3, dot, greater, largest
 from .budget import solve_within_effort
 from .impacts import solve_bounces
+from .phases import ADD_ROWS, SHARE_LOADS, SOLVE, UPDATE_BOUNDS
+from .rows.blocks import has_room, slots_of
 from .rows.contacts import add_pair
 from .rows.joints import add_joint, add_locks, add_tug
-from .world import DONE, NO_MATRIX, NO_ROWS, NON_FINITE, World, points_of
+from .twist import find_twisting
+from .world import DONE, NO_MATRIX, NO_ROWS, NON_FINITE, World, points_of, run_stage
 
-SOLVE, DEPENETRATE = range(2)
 NOTHING_TO_SHIFT = -2
 
 
-@inline
-def slots_of(world: World, body: int) -> int:
-    mover = world.model.bodies[body].mover
-    return world.model.movers[mover].slot_count if mover >= 0 else 0
-
-
 @kernel
-def has_room(world: World, blocks: int, slots: int) -> bool:
-    problem = world.island.problem
-    tiles = problem.tile_count + blocks * (slots + 1)  # and as many again for the solver's patches
-    return problem.block_count + blocks <= len(problem.blocks) and 2 * tiles <= len(problem.tiles)
-
-
-@kernel
-def add_rows(world: World) -> bool:
-    """Returns whether they fitted."""
+def add_rows(world: World) -> int:
     island, model, tug = world.island, world.model, world.state.tugs[0]
     for index in island.joints:
         joint = model.joints[index]
@@ -47,25 +37,44 @@ def add_rows(world: World) -> bool:
             if not has_room(
                 world, 4, 2 * slots_of(world, joint.child) + 2 * slots_of(world, other) + island.slot_count
             ):
-                return False
+                return NO_ROWS
             add_joint(world, index)
     for index in island.pairs:
         contact = world.work.pairs[index].contact
         if not has_room(
             world, 3 + 2 * len(points_of(world, index)), slots_of(world, contact.a) + slots_of(world, contact.b)
         ):
-            return False
-        add_pair(world, index)
+            return NO_ROWS
+        status = add_pair(world, index)
+        if status != DONE:
+            return status
     for index in island.bodies:
         locked = model.bodies[index].link >= 0 and model.links[model.bodies[index].link].locked
         tugged = tug.stiffness > 0.0 and tug.body == index
         if (locked or tugged) and not has_room(world, 3, slots_of(world, index)):
-            return False
+            return NO_ROWS
         if locked:
             add_locks(world, index)
         if tugged:
             add_tug(world, tug)
-    return True
+    return run_stage(world, world.stages.fittings, ADD_ROWS) if island.fitted else DONE
+
+
+@inline
+def solve_again(world: World) -> None:
+    world.island.problem.sudden = False
+    solve_within_effort(world)
+
+
+@kernel
+def may_share(world: World) -> bool:
+    """Whether statics may leave the loads open: an island that is not being struck has more patches than movers."""
+    island, patches = world.island, 0
+    if island.impact or island.memory.tumbling > 0 and island.heap or island.problem.block_count > MOST_SHARED:
+        return False
+    for block in island.problem.blocks[: island.problem.block_count]:
+        patches += block.patch_size > 0
+    return patches > len(island.movers) and island.problem.residual <= island.problem.tolerance
 
 
 @kernel
@@ -76,8 +85,9 @@ def solve_velocities(world: World) -> int:
     problem.sudden, problem.cramped, problem.rough = False, False, math.inf
     problem.tolerance, problem.facets = world.model.tolerance, world.model.facets
     island.overlapped, island.pace, island.bounce = False, 0.0, 0.0
-    if not add_rows(world):
-        return NO_ROWS
+    island.patch_count, status = 0, add_rows(world)
+    if status != DONE:
+        return status
     for block in problem.blocks[: problem.block_count]:
         total += block.bias
     if not math.isfinite(dot(total, total)):
@@ -86,6 +96,13 @@ def solve_velocities(world: World) -> int:
         solve_bounces(world)
     else:
         solve_within_effort(world)
+        if problem.sweeps > 1 and may_share(world):
+            if run_stage(world, world.stages.faces, SHARE_LOADS):
+                solve_again(world)
+        for _ in range(BOUND_UPDATES if island.patch_count > 0 else 0):
+            if not run_stage(world, world.stages.faces, UPDATE_BOUNDS):
+                break
+            solve_again(world)
     deepest = ZERO
     for block in problem.blocks[: problem.block_count]:
         block.end = gather(block, problem.velocity) + (block.bias - block.offset)
@@ -103,7 +120,9 @@ def solve_depenetration(world: World) -> int:
     for block in blocks:
         opened = block.start * island.lead + block.end * (island.step - island.lead)
         slack = greater(block.gap + opened, ZERO)
-        if block.kind == CONE:
+        if block.kind == DISC:
+            block.kind, block.high = BOX, ZERO
+        elif block.kind == CONE:
             block.kind, block.low, block.high, block.compliance = BOX, ZERO, Vec3(0.0, 0.0, math.inf), ZERO
         block.patch_size = 0
         low, high, give = block.low, block.high, block.compliance
@@ -134,7 +153,13 @@ def solve_depenetration(world: World) -> int:
 
 @kernel
 def run_constraints(world: World) -> int:
-    return solve_velocities(world) if world.island.phase == SOLVE else solve_depenetration(world)
+    if world.island.phase != SOLVE:
+        return solve_depenetration(world)
+    for attempt in range(2):
+        status = solve_velocities(world)
+        if status != DONE or attempt == 1 or world.island.impact or not find_twisting(world):
+            return status
+    return DONE
 
 
 CONSTRAINTS = Unit("constraints", run_constraints, (World,))

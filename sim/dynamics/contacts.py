@@ -13,10 +13,10 @@ from ..native.unit import Unit
 from ..spatial.vectors import ONES, ZERO, dot
 from .decisions import decide, observe, read_poses, try_to_attach
 from .narrow_phase import collide, colliders_of, place_shape, push_point, reach_of
+from .phases import FIND, REFRESH
 from .state import UNKNOWN, Pair, Point
 from .world import DONE, FAULT, NO_CANDIDATES, NO_PAIRS, NO_POINTS, World, points_of, relative_velocity
 
-FIND, REFRESH, ATTACH_CLOSING = range(3)
 LAST = 1 << 62
 
 
@@ -55,8 +55,7 @@ def add_points(world: World, index: int) -> bool:
         touches = collide(world, work.now, first, second, left, world.island.phase == FIND)
         if count + len(touches) > len(work.points):
             return False
-        one, other = model.surfaces[model.colliders[first].surface], model.surfaces[model.colliders[second].surface]
-        mu, restitution = math.sqrt(one.friction * other.friction), max(one.restitution, other.restitution)
+        surfaces = (model.colliders[first].surface << 32) + model.colliders[second].surface
         thickness = min(work.shapes[first].thickness, work.shapes[second].thickness)
         for touch in touches:
             point, position = work.points[count], push_point(world, pair, touch)
@@ -67,8 +66,7 @@ def add_points(world: World, index: int) -> bool:
                 relative_velocity(world, work.now, a, b, position),
             )
             point.impulse, point.force, point.slip_rate, point.fibre, point.load = ZERO, ZERO, ZERO, 0.0, 0.0
-            point.thickness, point.mu, point.mu_across, point.restitution = thickness, mu, mu, restitution
-            point.surface_mu, point.surface_restitution = mu, restitution
+            point.thickness, point.surfaces, point.twisting = thickness, surfaces, False
             point.regime, point.candidate = UNKNOWN, candidate - base
             closing = -dot(point.velocity, touch.normal)
             point.approach = closing if closing > 0.0 and closing * left >= touch.gap else 0.0
@@ -90,7 +88,7 @@ def warm_start(old_points: Table[Point], points: Table[Point], same_tick: bool) 
             nearest.force += old.force * (old.load / load if load > FORCE_JUMP * old.load else 1.0)
             nearest.fibre += old.fibre
             nearest.load += max(load, 0.0)
-            nearest.regime, nearest.slip_rate = old.regime, old.slip_rate
+            nearest.regime, nearest.slip_rate, nearest.twisting = old.regime, old.slip_rate, old.twisting
             if pushed:
                 nearest.impulse += old.impulse
 
@@ -102,6 +100,7 @@ def begin_pair(world: World, pair: Pair, bodies: int) -> None:
     contact.held = contact.touching = pair.pinned = pair.let_go = False
     contact.fresh, contact.attaches, contact.world_force = True, 0, ZERO
     pair.slip, pair.since, pair.anchor, pair.pin_force = 0.0, world.work.time, ZERO, ZERO
+    pair.torque = ZERO
     read_poses(contact, world.work.now)
     contact.reference = contact.orientation
 

@@ -39,6 +39,16 @@ def read_poses(contact: ContactState, frames: Table[Frame]) -> None:
 
 
 @kernel
+def read_surfaces(world: World, contact: ContactState, surfaces: int) -> None:
+    one, other = world.model.surfaces[surfaces >> 32], world.model.surfaces[surfaces & 0xFFFFFFFF]
+    contact.friction = math.sqrt(one.friction * other.friction)
+    contact.static_friction = math.sqrt(one.static_friction * other.static_friction)
+    contact.restitution = max(one.restitution, other.restitution)
+    contact.rolling_friction = max(one.rolling_friction, other.rolling_friction)
+    contact.spinning_friction = max(one.spinning_friction, other.spinning_friction)
+
+
+@kernel
 def record(world: World, pair: Pair, attach: bool, time: float, angle: float) -> None:
     event = world.work.events[world.call.event_count]
     world.call.event_count += 1
@@ -65,7 +75,8 @@ def observe(world: World, index: int) -> None:
         place = nearest.position
         contact.gap, contact.clearance = nearest.gap, CLEARANCE * nearest.thickness
         contact.world_normal, pair.place = nearest.normal, place
-        contact.friction, contact.restitution = nearest.mu, nearest.restitution
+        read_surfaces(world, contact, nearest.surfaces)
+        world.work.pair_work[index].surfaces = nearest.surfaces
         contact.world_velocity = point_velocity(frames[contact.a], place) - point_velocity(frames[contact.b], place)
     touching, world.work.pair_work[index].wait = wait < math.inf, wait
     if not contact.held:
@@ -119,14 +130,19 @@ def apply_law(world: World, index: int, has_pin: bool) -> bool:
     points = points_of(world, index)
     if contact.held and len(points) > 0:
         pair.place = centroid(points, contact.world_normal, max(contact.gap, 0.0) + contact.clearance)
-    if pair.law.kind != CONE:  # it may not have its pin, so the surfaces' own contact holds
-        return True
+    law, own = question.law, world.work.pair_work[index]
     for point in points:
-        if point.surface_mu != contact.friction or point.surface_restitution != contact.restitution:
-            contact.friction, contact.restitution = point.surface_mu, point.surface_restitution
-            if not ask(world, pair, LAW):
+        if point.surfaces != own.surfaces:
+            own.surfaces = point.surfaces
+            read_surfaces(world, contact, point.surfaces)
+            if pair.law.kind == CONE and not ask(world, pair, LAW):
                 return False
-        point.mu, point.mu_across, point.restitution = question.law.mu, question.law.mu_across, question.law.restitution
+        if pair.law.kind == PIN:  # but it may not have one, so the surfaces' own contact holds
+            law.mu = law.mu_across = contact.friction
+            law.restitution, law.static = contact.restitution, contact.static_friction
+            law.rolling, law.spinning = contact.rolling_friction, contact.spinning_friction
+        point.mu, point.mu_across, point.restitution = law.mu, law.mu_across, law.restitution
+        point.static, point.rolling, point.spinning = law.static, law.rolling, law.spinning
     return True
 
 

@@ -1,19 +1,29 @@
 """Splits the scene into islands: sets of movers that may meet within the tick. Each takes its own substeps."""
 
+import math
+
 from ..base.tolerances import HEAP
 from ..native import inline, kernel
+from .model import Body
 from .state import MoverState
 from .world import World
 
+PAIR, JOINT, CABLE = range(3)
+
+
+@inline
+def has_drag(body: Body) -> bool:
+    return body.linear_drag + body.quadratic_drag > 0.0
+
 
 @kernel
-def add_edge(world: World, count: int, is_pair: bool, index: int, one: int, other: int) -> int:
+def add_edge(world: World, count: int, kind: int, index: int, one: int, other: int) -> int:
     if one < 0 or one == other:
         one, other = other, -1
     if one < 0:
         return count
     edge, movers = world.work.edges[count], world.work.movers
-    edge.is_pair, edge.index, edge.one, edge.other, edge.gathered = is_pair, index, one, other, False
+    edge.kind, edge.index, edge.one, edge.other, edge.gathered = kind, index, one, other, False
     edge.next_of_one, movers[one].first_edge = movers[one].first_edge, count
     if other >= 0:
         edge.next_of_other, movers[other].first_edge = movers[other].first_edge, count
@@ -29,13 +39,18 @@ def link_movers(world: World) -> None:
     for index in range(world.work.pair_count - 1, -1, -1):
         pair = world.work.pairs[index]
         if pair.contact.held or pair.end_point > pair.first_point:
-            count = add_edge(world, count, True, index, bodies[pair.contact.a].mover, bodies[pair.contact.b].mover)
+            count = add_edge(world, count, PAIR, index, bodies[pair.contact.a].mover, bodies[pair.contact.b].mover)
     for index in range(len(joints)):
         joint = joints[index]
         if joint.closes_loop:
-            count = add_edge(world, count, False, index, bodies[joint.child].mover, bodies[joint.parent].mover)
+            count = add_edge(world, count, JOINT, index, bodies[joint.child].mover, bodies[joint.parent].mover)
         elif joint.leader >= 0:
-            count = add_edge(world, count, False, index, joint.mover, joints[joint.leader].mover)
+            count = add_edge(world, count, JOINT, index, joint.mover, joints[joint.leader].mover)
+    for index in range(len(world.model.cables)):
+        cable, last = world.model.cables[index], -1
+        for point in world.model.cable_points[cable.first_point : cable.end_point]:
+            count = add_edge(world, count, CABLE, index, bodies[point.body].mover, last)
+            last = bodies[point.body].mover if bodies[point.body].mover >= 0 else last
 
 
 @kernel
@@ -52,8 +67,20 @@ def note_joint(world: World, index: int) -> None:
     island = world.island
     island.all_joints[len(island.joints)] = index
     island.joints = island.all_joints[: len(island.joints) + 1]
-    note_drive(world, world.model.joints[index].parent)
-    note_drive(world, world.model.joints[index].child)
+    joint = world.model.joints[index]
+    island.fitted = island.fitted or joint.friction > 0.0 or joint.max_speed < math.inf
+    note_drive(world, joint.parent)
+    note_drive(world, joint.child)
+
+
+@inline
+def note_cable(world: World, index: int) -> None:
+    island, cable = world.island, world.model.cables[index]
+    if not world.work.cables[index].listed:
+        world.work.cables[index].listed, island.fitted, island.all_cables[len(island.cables)] = True, True, index
+        island.cables = island.all_cables[: len(island.cables) + 1]
+        for point in world.model.cable_points[cable.first_point : cable.end_point]:
+            note_drive(world, point.body)
 
 
 @kernel
@@ -68,12 +95,14 @@ def search_from(world: World, start: int) -> None:
         at = work.movers[here].first_edge
         while at >= 0:
             edge = work.edges[at]
-            if not edge.gathered and edge.is_pair:
+            if not edge.gathered and edge.kind == PAIR:
                 island.all_pairs[pair_count], pair = edge.index, work.pairs[edge.index]
                 island.size += 1 + pair.end_point - pair.first_point
                 pair_count += 1
                 note_drive(world, pair.contact.a)
                 note_drive(world, pair.contact.b)
+            elif edge.kind == CABLE:
+                note_cable(world, edge.index)
             elif not edge.gathered and world.model.joints[edge.index].closes_loop:
                 note_joint(world, edge.index)
             edge.gathered = True
@@ -102,6 +131,7 @@ def gather_island(world: World, start: int) -> None:
     """Slots are handed out in the reverse order of the search (Cuthill-McKee), which keeps Newton's matrix narrow."""
     island, model, work = world.island, world.model, world.work
     island.joints, island.drives, island.size = island.all_joints[:0], island.all_drives[:0], 0
+    island.cables, island.fitted = island.all_cables[:0], False
     search_from(world, start)
     island.memory, island.jointed = work.mover_states[start], False
     slot, count, mass = 0, 0, 0.0
@@ -120,7 +150,9 @@ def gather_island(world: World, start: int) -> None:
                 note_joint(world, link.joint)
     island.bodies, island.slot_count, island.problem.mass = island.all_bodies[:count], slot, mass
     island.heap, island.size, island.first_point = len(island.movers) >= HEAP, island.size + 2 * count, work.point_count
-    island.price = (len(island.movers) + len(island.pairs)) ** 2
+    island.price = (len(island.movers) + len(island.pairs) + len(island.cables)) ** 2
+    for index in island.bodies:
+        island.fitted = island.fitted or has_drag(model.bodies[index])
     for index in island.drives:
         work.drives[index].listed = False
         work.now[model.drives[index].body] = work.drives[index].first

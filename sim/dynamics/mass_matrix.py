@@ -46,18 +46,19 @@ def set_rigid_inertia(world: World, index: int, origin: Vec3) -> None:
 
 @inline
 def add_joint_forces(world: World, link: Link, dof: DofWork) -> float:
-    """Give a degree of freedom its joint's spring, damper and servo. Returns what they add to the mass matrix."""
+    """Give a degree of freedom its joint's armature, spring, damper and servo. Returns what they add to the mass matrix."""
     joint = world.model.joints[link.joint]
     dof.stiffness, dof.damping = dof.stiffness + joint.stiffness + joint.kp, joint.damping + joint.kd
+    dof.inertia += joint.armature
     lag = lag_for(world, dof.damping, dof.inertia)
-    dof.force = spring_force(world, joint.stiffness, joint.damping, lag, dof.displacement, dof.speed)
+    dof.force = spring_force(world, joint.stiffness, joint.damping, lag, dof.displacement - joint.slack, dof.speed)
     resistance, work = resistance_of(world, joint.stiffness, joint.damping, lag), world.work.joints[link.joint]
     if joint.drive == SERVO:
         plan_servo(world, link.joint, lag)
         if work.folded:
             dof.force += work.pull - work.resistance * dof.speed
             resistance += work.resistance
-    return resistance * world.island.step
+    return joint.armature + resistance * world.island.step
 
 
 @kernel

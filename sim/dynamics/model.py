@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ..collision.geometry import Geometry
-from ..models.model import MOST_NUMBERS
+from ..models.model import STORED_NUMBERS
 from ..native import Struct, Table
 from ..spatial.vectors import Mat3, Quat, Vec3
 
@@ -28,6 +28,8 @@ class Body(Struct):
     slides: Vec3  # 1 for each world axis that is not locked
     turns: Vec3
     load: int  # the first of six formulas for force and torque, or -1
+    linear_drag: float
+    quadratic_drag: float
     swing: float  # m: the farthest that its surface moves for each radian that it turns; 0 for a plain ball
     thickness: float  # that of its thinnest colliding shape
 
@@ -35,6 +37,9 @@ class Body(Struct):
 class Surface(Struct):
     friction: float
     restitution: float
+    static_friction: float
+    rolling_friction: float
+    spinning_friction: float
 
 
 class Collider(Struct):
@@ -101,9 +106,28 @@ class Joint(Struct):
     kp: float
     kd: float
     max_force: float
+    max_speed: float
+    doubtful_speed: bool  # a warning is due when that first acts
+    friction: float
+    armature: float
+    slack: float  # the value at which its spring exerts nothing
     leader: int  # the joint that it mimics, or -1
     multiplier: float
     offset: float
+
+
+class CablePoint(Struct):
+    body: int
+    point: Vec3  # in its frame
+
+
+class Cable(Struct):
+    first_point: int
+    end_point: int
+    pulls_only: bool
+    length: float
+    stiffness: float  # infinite if it does not stretch
+    damping: float
 
 
 class Drive(Struct):
@@ -130,7 +154,7 @@ class Formula(Struct):
 class Numbers(Struct):
     """What a contact model sees as `self`: parameters, then memories."""
 
-    values: Annotated[Table[float], MOST_NUMBERS]
+    values: Annotated[Table[float], STORED_NUMBERS]
 
 
 class ContactType(Struct):
@@ -157,6 +181,8 @@ class Model(Struct):
     links: Table[Link]
     dof_parents: Table[int]  # the next degree of freedom on the way to the root, or -1
     joints: Table[Joint]
+    cables: Table[Cable]
+    cable_points: Table[CablePoint]
     drives: Table[Drive]
     code: Table[Instruction]
     formulas: Table[Formula]

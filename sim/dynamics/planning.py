@@ -30,13 +30,14 @@ from ..collision.geometry import PLANE
 from ..native import inline, kernel
 from ..spatial.vectors import apply, apply_transposed, dot, norm
 from .model import MOTOR, SERVO, SLIDER, Body
+from .phases import FOLLOW, LOOK_AHEAD
 from .rows.contacts import pin_velocity
 from .rows.joints import closure_of
 from .sampling import formula_substep
 from .servos import aim_at, scale_of
 from .stabilization import is_closed, slowest_blow
 from .state import SLIDING, Point
-from .world import World, points_of
+from .world import World, points_of, run_stage
 
 
 @inline
@@ -98,6 +99,8 @@ def follow_motion(world: World) -> None:
         limit_to(world, min(drive.substep, MOST_TURN / drive.top_spin), model.drives[index].body)
     for index in island.pairs:
         follow_pair(world, index)
+    if island.fitted:
+        run_stage(world, world.stages.fittings, FOLLOW)
 
 
 @inline
@@ -193,6 +196,8 @@ def look_ahead(world: World) -> None:
         island.speed = max(island.speed, norm(world.work.pairs[index].contact.world_velocity))
     for index in island.pairs:
         look_at_pair(world, index, swirl)
+    if island.fitted:
+        run_stage(world, world.stages.fittings, LOOK_AHEAD)
 
 
 @kernel

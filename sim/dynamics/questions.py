@@ -25,6 +25,7 @@ def answer(model: ContactModel, contact: ContactState, question: Question) -> in
         law, stored = model.law(contact), question.law
         stored.kind, stored.mu, stored.mu_across, stored.restitution = law.kind, law.mu, law.mu_across, law.restitution
         stored.pull, stored.pull_angle, stored.max_shear = law.pull, law.pull_angle, law.max_shear
+        stored.static, stored.rolling, stored.spinning = law.static, law.rolling, law.spinning
         total = law.mu + law.mu_across + abs(law.pull) + law.pull_angle
         if not (law.mu >= 0.0 and 0.0 <= law.restitution <= 1.0 and law.max_shear >= 0.0 and total < 1e300):
             return BAD_LAW

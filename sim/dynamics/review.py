@@ -15,6 +15,7 @@ from ..base.tolerances import (
     RANGE_CLOSED,
     REJECTED,
     SKIN,
+    SOLVER_NOISE,
 )
 from ..native import inline, kernel
 from ..solver.cones import TANGENTS
@@ -22,11 +23,12 @@ from ..solver.problem import Block
 from ..spatial.vectors import Vec3, dot, norm
 from .articulation_errors import note_stretch
 from .decisions import angle_at
+from .phases import REVIEW
 from .planning import set_substep, shortest_substep, turning_matters
 from .springs import least_energy
 from .stabilization import OUT_OF_REACH
 from .state import STICKING
-from .world import World, points_of
+from .world import World, points_of, run_stage
 
 
 @kernel
@@ -63,7 +65,7 @@ def review_points(world: World, index: int) -> float:
         points_of(world, index),
     )
     blocks, first = island.problem.blocks[work.first_block : work.end_block], math.inf
-    plain = pair.law.max_shear == 0.0
+    plain, noise = pair.law.max_shear == 0.0, SOLVER_NOISE * max(world.model.tolerance, island.problem.residual)
     if pair.pinned:
         island.surplus += 0.5 * dot(blocks[0].impulse, blocks[0].start + blocks[0].end)
     for k in range(len(points)):
@@ -77,6 +79,13 @@ def review_points(world: World, index: int) -> float:
             velocity = block.end
             if pair.law.pull == 0.0 and island.bounce == 0.0:
                 island.surplus += 0.5 * dot(block.impulse, block.start + velocity)
+            breaks = point.regime == STICKING and point.static > point.mu and island.locating and not island.impact
+            if (
+                breaks
+                and island.step > EVENT_TIME * world.model.step
+                and norm((velocity + block.offset) * TANGENTS) > noise
+            ):
+                first = min(first, 0.5 * island.step)  # friction drops at that moment
             if point.regime == STICKING or island.impact or norm(block.start * TANGENTS) <= work.negligible:
                 continue
             grip = block.softness.x * block.mu * block.impulse.z / island.step
@@ -153,6 +162,10 @@ def must_retry(world: World) -> bool:
         first = min(first, review_points(world, index), review_angle(world, index))
     for index in island.joints:
         first = min(first, review_joint(world, index))
+    if island.fitted:
+        island.first_event = first
+        run_stage(world, world.stages.fittings, REVIEW)
+        first = island.first_event
     if world.model.refine and not island.impact and first == math.inf:
         gain = (island.surplus - of_joints) / (ENERGY_ERROR * (island.energy + least_energy(world)))
         if gain > 0.1:  # constraints do no work, unless one has pushed a point that was already leaving

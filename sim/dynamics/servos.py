@@ -24,8 +24,9 @@ def scale_of(joint: Joint) -> float:
 @inline
 def aim_at(world: World, index: int, time: float) -> float:
     """A servo's target or a motor's speed."""
-    target = world.work.joint_states[index].target
-    return evaluate(world, world.model.joints[index].formula, time) if math.isnan(target) else target
+    joint, target = world.model.joints[index], world.work.joint_states[index].target
+    target = evaluate(world, joint.formula, time) if math.isnan(target) else target
+    return math.copysign(joint.max_speed, target) if joint.drive == MOTOR and abs(target) > joint.max_speed else target
 
 
 @kernel
@@ -34,6 +35,7 @@ def plan_joint(world: World, index: int) -> None:
     guess, servo = not (world.island.cautious or joint.closes_loop), joint.drive == SERVO and joint.kp + joint.kd > 0.0
     work.folded = guess and servo and not state.saturated and abs(state.force) < UNSATURATED * joint.max_force
     work.driving = joint.drive == MOTOR or (servo and not work.folded)
+    work.limited = servo and joint.max_speed < math.inf and (not guess or abs(state.speed) > 0.5 * joint.max_speed)
     near = NEAR_STEPS * world.island.step * abs(state.speed) + NEAR_SHARE * joint.span / scale_of(joint)
     work.has_rows = work.driving or min(state.value - joint.low, joint.high - state.value) < (
         near if guess else math.inf
@@ -55,4 +57,5 @@ def plan_servo(world: World, index: int, lag: float) -> None:
 def guess_held(world: World, index: int) -> bool:
     joint, work = world.model.joints[index], world.work.joints[index]
     within_force = not work.folded or abs(work.force) <= joint.max_force
-    return within_force and (work.has_rows or joint.low <= work.end_value <= joint.high)
+    within_speed = work.limited or joint.drive != SERVO or abs(work.end_speed) <= joint.max_speed
+    return within_force and within_speed and (work.has_rows or joint.low <= work.end_value <= joint.high)

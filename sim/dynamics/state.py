@@ -41,7 +41,7 @@ class JointState(Struct):
     target: float  # NaN leaves it to the formula
     torque: float
     saturated: bool  # its drive was at its force limit
-    loads: Annotated[Table[Vec3], 4]  # to warm start its rows: drive and range; a loop's place; its turning; mimic
+    loads: Annotated[Table[Vec3], 5]  # to warm start: drive and range; a loop's place and turning; mimic; friction
 
 
 class CableState(Struct):
@@ -125,6 +125,9 @@ class ForceLaw(Struct):
     pull: float
     pull_angle: float
     max_shear: float
+    static: float
+    rolling: float
+    spinning: float
 
 
 class Point(Struct):
@@ -144,9 +147,12 @@ class Point(Struct):
     gap: float
     approach: float  # the closing speed, if that would close the gap within the tick; else 0
     thickness: float
-    surface_mu: float  # of its two surfaces,
-    surface_restitution: float
-    mu: float  # and under its model's law
+    surfaces: int  # A's << 32 | B's
+    twisting: bool  # its face's friction is spread over the whole area
+    mu: float  # this and the rest are from its model's law
+    static: float
+    rolling: float
+    spinning: float
     mu_across: float
     restitution: float
 
@@ -169,6 +175,7 @@ class Pair(Struct):
     pinned: bool
     anchor: Vec3  # the pin, in B's frame
     pin_force: Vec3
+    torque: Vec3  # of rolling and spinning friction on A, to warm start the next substep
     slip: float  # m/s; see `add_slip`
 
 

@@ -8,12 +8,12 @@ from ..base.tolerances import ATTEMPTS, BLOWN_UP, EVENT_INCOME, OVERRUN, REACH_H
 from ..native import call, inline, kernel
 from ..native.unit import Unit
 from ..spatial.vectors import ZERO, dot, norm
-from .contacts import FIND
 from .decisions import try_to_release
 from .driven import plan_drive
 from .free_body import fly
-from .islands import gather_island, link_movers
+from .islands import gather_island, has_drag, link_movers
 from .kinematics import measure_joint
+from .phases import FIND
 from .sampling import sample_formula
 from .state import CAUSES, OUTRAN
 from .warnings import warn
@@ -68,6 +68,9 @@ def begin_attempt(world: World) -> None:
         body.travelled, body.buried = 0.0, 0
     for index in range(len(state.joints)):
         work.joint_states[index], work.joints[index].impulse = state.joints[index], 0.0
+    for index in range(len(state.cables)):
+        work.cable_states[index] = state.cables[index]
+        work.cables[index].impulse, work.cables[index].listed = 0.0, False
     for index in range(len(state.links)):
         work.link_states[index] = state.links[index]
     for index in range(len(state.dofs)):
@@ -97,7 +100,9 @@ def advance_movers(world: World, last_attempt: bool) -> int:
         body, mover = model.movers[index].body, work.movers[index]
         if mover.slot >= 0:
             continue
-        pulled = model.bodies[body].load >= 0 or (tug.stiffness > 0.0 and tug.body == body)
+        pulled = (
+            model.bodies[body].load >= 0 or has_drag(model.bodies[body]) or (tug.stiffness > 0.0 and tug.body == body)
+        )
         if mover.first_edge < 0 and index >= model.articulation_count and not pulled:
             fly(world, body)
             if not is_finite(work.now[body]):
@@ -143,6 +148,9 @@ def commit(world: World) -> None:
         joint.force = work.joints[index].impulse * rate
         if model.joints[index].mover < 0:
             joint.value, joint.speed = measure_joint(model.joints[index], work.now, joint.value)
+    for index in range(len(model.cables)):
+        state.cables[index] = work.cable_states[index]
+        state.cables[index].tension = work.cables[index].impulse * rate
     state.links, work.link_states = work.link_states, state.links
     state.dofs, work.dof_states = work.dof_states, state.dofs
     state.movers, work.mover_states = work.mover_states, state.movers

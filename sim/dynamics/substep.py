@@ -17,31 +17,24 @@ from ..base.tolerances import (
     TUMBLING_TICKS,
     UNRESOLVED_TICKS,
 )
-from ..native import call, inline, kernel
+from ..native import inline, kernel
 from ..native.unit import Unit
 from ..spatial.vectors import (
     dot,
     norm,
 )
-from .articulation import FINISH, PREDICT, REMEMBER, SHIFT
-from .constraints import DEPENETRATE, NOTHING_TO_SHIFT, SOLVE
-from .contacts import ATTACH_CLOSING, REFRESH
+from .constraints import NOTHING_TO_SHIFT
 from .decisions import try_to_release
 from .driven import move_drive
 from .free_body import displace, finish_free_body, predict_free_body, solved_motion
+from .phases import ATTACH_CLOSING, DEPENETRATE, FINISH, PREDICT, READ, READ_DISCS, REFRESH, REMEMBER, SHIFT, SOLVE
 from .planning import plan_substep, set_substep, shortest_substep
 from .review import must_retry
 from .rows.results import is_brief, read_joint, read_pair
 from .springs import least_energy
 from .state import ENERGY_GAINED, STARTS_BURIED, TOO_FAST, TOO_MANY_EVENTS, UNSOLVED
 from .warnings import warn
-from .world import DONE, FAULT, NON_FINITE, World
-
-
-@inline
-def run_stage(world: World, stage: int, phase: int) -> int:
-    world.island.phase = phase
-    return call(stage, world)
+from .world import DONE, FAULT, NON_FINITE, World, run_stage
 
 
 @inline
@@ -146,6 +139,10 @@ def accept_substep(world: World) -> int:
         read_pair(world, index)
     for index in island.joints:
         read_joint(world, index)
+    if island.fitted:
+        run_stage(world, world.stages.fittings, READ)
+    if island.patch_count > 0:
+        run_stage(world, world.stages.faces, READ_DISCS)
     watch(world)
     if island.impact:
         island.memory.tumbling = TUMBLING_TICKS

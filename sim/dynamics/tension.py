@@ -7,7 +7,8 @@ stiffness implicitly (Tournier, Nesme, Gilles and Faure, Stable Constrained Dyna
 
 from ..native import kernel
 from ..spatial.vectors import ONES, ZERO, Vec3, added, apply, diagonal, dot, outer, scaled
-from .world import World
+from .phases import PULL_LINKS
+from .world import World, run_stage
 
 
 @kernel
@@ -46,6 +47,8 @@ def find_tension(world: World) -> None:
             force = apply(block.frame, block.impulse) * rate
             pull_link(world, joint.child, block.place, force)
             pull_link(world, joint.parent, block.place, -force)
+    if len(island.cables) > 0:
+        run_stage(world, world.stages.fittings, PULL_LINKS)
     for k in range(len(island.bodies) - 1, -1, -1):  # children before their parents
         index = world.model.bodies[island.bodies[k]].link
         if index >= 0 and world.model.links[index].above >= 0:

@@ -12,7 +12,7 @@ from ..native import Struct, Table
 from ..solver.problem import Problem
 from ..spatial.vectors import Mat3, Quat, Vec3
 from .questions import Question
-from .state import DofState, FormulaState, JointState, LinkState, MoverState, Pair, Point
+from .state import CableState, DofState, FormulaState, JointState, LinkState, MoverState, Pair, Point
 
 
 class Frame(Struct):
@@ -84,10 +84,36 @@ class JointWork(Struct):
     driving: bool  # its drive is a row
     has_rows: bool  # for its drive or its range
     first_block: int
+    fitting_block: int  # of its friction and its top speed; -1 for none
+    limited: bool  # its top speed has rows
     end_value: float
     end_speed: float
     force: float  # of a folded servo
     impulse: float  # of its drive, over the tick so far
+
+
+class CableWork(Struct):
+    listed: bool  # in an island
+    block: int  # -1 while it has no row
+    inertia: float  # that it feels
+    impulse: float  # over the tick so far
+
+
+class FrictionPatch(Struct):
+    """Blocks of friction whose bounds follow from the normal impulses of a run of a pair's points."""
+
+    pair: int
+    first_point: int  # within the pair
+    first_cone: int
+    count: int
+    first_disc: int
+    end_disc: int
+    spread: bool  # it is a face's sliding friction; else it is that against rolling and spinning
+    mu: float
+    middle: Vec3  # of its outline
+    along: Vec3  # two axes in its plane
+    across: Vec3
+    size: float  # m
 
 
 class DriveWork(Struct):
@@ -111,6 +137,7 @@ class MoverWork(Struct):
 class PairWork(Struct):
     first_candidate: int  # the pairs of shapes of its two bodies
     end_candidate: int
+    surfaces: int  # those that its contact shows, as a Point has them
     wait: float  # s until its gap closes; infinite unless that is within the tick
     asked_to_attach: bool  # in this tick
     asked_to_release: bool
@@ -124,9 +151,9 @@ class PairWork(Struct):
 
 
 class Edge(Struct):
-    """A pair or a joint, as an edge in the graph of movers."""
+    """A pair, a joint or a cable, as an edge in the graph of movers."""
 
-    is_pair: bool
+    kind: int
     index: int
     one: int  # a mover
     other: int  # a different mover, or -1
@@ -161,18 +188,21 @@ class Event(Struct):
 class Island(Struct):
     """Movers that constraints tie together, and the substep that they are taking."""
 
-    all_movers: Table[int]  # room for the five lists that follow
+    all_movers: Table[int]  # room for the six lists that follow
     all_bodies: Table[int]
     all_pairs: Table[int]
     all_joints: Table[int]
     all_drives: Table[int]
+    all_cables: Table[int]
     movers: Table[int]
     bodies: Table[int]
     pairs: Table[int]
     joints: Table[int]
     drives: Table[int]
+    cables: Table[int]
     slot_count: int
     jointed: bool
+    fitted: bool  # it has cables, drag, or joints with friction or a top speed
     heap: bool  # it has many movers
     size: int  # about how many blocks' work one substep is
     price: int  # of one more substep: the square of the count of its movers and pairs
@@ -211,6 +241,10 @@ class Island(Struct):
 
     problem: Problem
     impacts: Table[Impact]
+    patches: Table[FrictionPatch]
+    patch_count: int
+    pair: int  # the one that the unit being called is asked about
+    first_event: float  # s: the time of the first that the substep has passed over
     moved: Table[Touch]  # one pair's points, at the kick
     manifold: Manifold
     shapes: Annotated[Table[Geometry], 2]  # two colliders, placed for the narrow phase
@@ -230,6 +264,7 @@ class Workspace(Struct):
     links: Table[LinkWork]
     dofs: Table[DofWork]
     joints: Table[JointWork]
+    cables: Table[CableWork]
     drives: Table[DriveWork]
     movers: Table[MoverWork]
     shapes: Table[Geometry]  # placed, at the start of the tick
@@ -239,6 +274,7 @@ class Workspace(Struct):
 
     # The next state, until the tick is committed.
     joint_states: Table[JointState]
+    cable_states: Table[CableState]
     link_states: Table[LinkState]
     dof_states: Table[DofState]
     mover_states: Table[MoverState]

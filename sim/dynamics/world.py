@@ -1,6 +1,6 @@
 """Everything that a kernel is given: the model, the state and the scratch space."""
 
-from ..native import Struct, Table, inline
+from ..native import Struct, Table, call, inline
 from ..spatial.vectors import ZERO, Vec3, apply, cross, matrix
 from .model import Body, Model
 from .state import BodyState, Point, State
@@ -23,6 +23,8 @@ class Stages(Struct):
     ellipsoids: int
     heightfields: int
     solver: int
+    faces: int
+    fittings: int
     models: Table[int]  # by contact type: its model's `answer`
 
 
@@ -58,6 +60,12 @@ class World(Struct):
 def time_at(world: World, steps: int) -> float:
     clock = world.state.clock
     return clock.base_time + (steps - clock.base_steps) * world.model.step
+
+
+@inline
+def run_stage(world: World, stage: int, phase: int) -> int:
+    world.island.phase = phase
+    return call(stage, world)
 
 
 @inline

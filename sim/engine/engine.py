@@ -12,6 +12,8 @@ from ..dynamics import world as status
 from ..dynamics.articulation import ARTICULATIONS
 from ..dynamics.constraints import CONSTRAINTS
 from ..dynamics.contacts import CONTACTS
+from ..dynamics.faces import FACES
+from ..dynamics.fittings import FITTINGS
 from ..dynamics.model import Model
 from ..dynamics.state import Clock
 from ..dynamics.step import STEP
@@ -40,6 +42,7 @@ STAGES = {
     "broad": broad.BROAD,
     "primitives": PRIMITIVES,
     "solver": SOLVER,
+    "faces": FACES,
 }
 CALL_SECONDS = 0.025  # compiled code is left this often, so that Ctrl+C is seen
 
@@ -62,7 +65,11 @@ class Engine:
         ctypes.memmove(self._model_address, built.model.address, size_of(Model))  # `built` keeps its tables alive
         if not old or built.mechanism is not old.mechanism:
             fit_world(self.world, built, old)
-        if old and (built.topology is not old.topology or models_of(built.rules) != models_of(old.rules)):
+        if old and (
+            built.topology is not old.topology
+            or models_of(built.rules) != models_of(old.rules)
+            or built.mechanism.fitted > old.mechanism.fitted
+        ):
             self._advance = None
 
     def model_for(self, scene: Scene, rules: Rules) -> BuiltModel:
@@ -114,6 +121,8 @@ class Engine:
             from ..collision.units import further_units
 
             stages |= further_units(self.built.topology.colliders.shapes.array)
+        if self.built.mechanism.fitted:
+            stages["fittings"] = FITTINGS
         prepare([*map(model_unit, (*models, *BUILT_IN.values())), STEP, *stages.values()], progress)
         self.world.stages.models = Table.of(int, [entry_of(model) for model in models])
         for name, unit in stages.items():

@@ -5,7 +5,7 @@ from ..collision.geometry import Geometry, Touch
 from ..dynamics import world as status
 from ..dynamics.model import Model
 from ..dynamics.state import CAUSES, Pair, Point, State
-from ..dynamics.workspace import Edge, Event, Impact, Island, PairWork, Workspace
+from ..dynamics.workspace import Edge, Event, FrictionPatch, Impact, Island, PairWork, Workspace
 from ..dynamics.world import World
 from ..native import Struct, Table
 from ..native.layout import element_of, fields_of
@@ -26,6 +26,7 @@ _ROWS: dict[str, dict[type[Struct], tuple[str, ...]]] = {
     "links": {State: ("links",), Workspace: ("links", "link_states")},
     "dof_parents": {State: ("dofs",), Workspace: ("dofs", "dof_states")},
     "movers": {State: ("movers",), Workspace: ("movers", "mover_states"), Island: ("all_movers",)},
+    "cables": {State: ("cables",), Workspace: ("cables", "cable_states"), Island: ("all_cables",)},
     "drives": {State: ("drives",), Workspace: ("drives",), Island: ("all_drives",)},
     "formulas": {State: ("formulas",), Workspace: ("formula_states",)},
 }
@@ -64,7 +65,10 @@ def make_room(world: World, pairs: int = 0, points: int = 0, blocks: int = 0) ->
         kept, state.pairs = state.pairs.array[: state.pair_count], Table(Pair, pairs)
         copy_into(state.pairs.array, kept)
         work.pairs, work.pair_work, island.all_pairs = Table(Pair, pairs), Table(PairWork, pairs), Table(int, pairs)
-        work.edges, work.events = Table(Edge, pairs + len(world.model.joints)), Table(Event, 2 * pairs + _EVENTS)
+        work.edges, work.events = (
+            Table(Edge, pairs + len(world.model.joints) + len(world.model.cable_points)),
+            Table(Event, 2 * pairs + _EVENTS),
+        )
         slots = int(world.model.movers.array["slot_count"].sum()) + pairs  # a pad that slides takes one
         problem.free, problem.velocity, problem.gradient, problem.direction = (Table(Vec3, slots) for _ in range(4))
         problem.first_column, problem.row_start = Table(int, slots), Table(int, slots)
@@ -78,6 +82,7 @@ def make_room(world: World, pairs: int = 0, points: int = 0, blocks: int = 0) ->
             Table(Trial, blocks),
             Table(Impact, blocks),
         )
+        island.patches = Table(FrictionPatch, blocks)
         problem.tiles, problem.patches = Table(Tile, 10 * blocks), Table(Block, blocks // 2)
 
 

@@ -18,6 +18,7 @@ from ..scene.description import ORIGIN
 from ..spatial.rotations import matrices, rotate
 from ..spatial.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Quat, Vec3, apply, apply_transposed, compose, cross, inverse
 from .build.built_model import BuiltModel
+from .energy import cable_lengths
 from .motion import start_drives
 from .saved_state import clear
 
@@ -55,7 +56,17 @@ def _frames(world: World, model: Model) -> Iterator[Table[Frame]]:
         state.value, state.speed = measure_joint(model.joints[index], world.work.now, state.value)
 
 
+def measure_cables(world: World, model: Model) -> None:
+    if len(model.cables):
+        world.state.cables.array["length"] = cable_lengths(model, world.state.bodies.array[None])[0]
+
+
 def start(world: World, built: BuiltModel) -> None:
+    _start_bodies(world, built)
+    measure_cables(world, built.model)
+
+
+def _start_bodies(world: World, built: BuiltModel) -> None:
     model, scene = built.model, built.scene
     clear(world.state)
     states, joints, bodies = world.state.bodies.array, world.state.joints.array, model.bodies.array
@@ -115,6 +126,11 @@ def _match_speed(world: World, model: Model, link: Link, velocity: ArrayLike | N
 
 def assign(world: World, model: Model, body: int, field: str, value: tuple[float, ...]) -> None:
     """Set a body's position, quaternion, velocity or spin. What hangs from it comes along."""
+    _assign(world, model, body, field, value)
+    measure_cables(world, model)
+
+
+def _assign(world: World, model: Model, body: int, field: str, value: tuple[float, ...]) -> None:
     record, state = model.bodies[body], world.state.bodies[body]
     if record.link < 0 and not descendants(model, body):
         _set(state, field, value, record.slides, record.turns)

@@ -11,6 +11,7 @@ from .engine import Engine, models_of
 from .motion import blend_drives, path_offsets
 from .pair_access import let_go, pairs_in
 from .saved_state import SavedState
+from .set_state import measure_cables
 
 
 def needs_restart(old: Scene, new: Scene) -> bool:
@@ -45,6 +46,7 @@ def carry_over(engine: Engine, new: BuiltModel) -> None:
             saved = saved.with_parts(bodies=bodies.view(np.uint8).tobytes(), drives=engine.capture().parts["drives"])
         engine.swap_model(new)
         engine.load(saved)
+        measure_cables(engine.world, new.model)
         if steps > 0:
             blend_drives(engine.world, old.scene, new.scene, offsets, time)
     if new.scene.world.step != old.scene.world.step:

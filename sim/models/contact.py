@@ -30,6 +30,9 @@ class ContactState(Struct):
     clearance: float  # m: the gap past which they are apart
     friction: float  # the geometric mean of the two surfaces'
     restitution: float  # the larger of the two surfaces'
+    static_friction: float  # the geometric mean of the two surfaces'
+    rolling_friction: float  # m: the larger of the two surfaces',
+    spinning_friction: float  # and likewise
     attaches: int  # how often it has attached since the bodies came near each other
     a: int  # the bodies' places in the scene
     b: int

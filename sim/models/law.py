@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from ..base.kernel_decorators import kernel
+from .contact import ContactState
 
 NOTHING, CONE, PIN = range(3)
 
@@ -18,26 +19,39 @@ class Law(NamedTuple):
     pull: float
     pull_angle: float
     max_shear: float
+    static: float
+    rolling: float
+    spinning: float
 
 
 @kernel
 def no_force() -> Law:
     """The shapes pass through each other."""
-    return Law(NOTHING, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+    return Law(NOTHING, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
 @kernel
 def pin() -> Law:
     """A ball joint at the origin of A's frame, in place of ordinary contact. It acts only while the pair holds."""
-    return Law(PIN, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+    return Law(PIN, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
 @kernel
-def friction(mu: float, restitution: float = 0.0, across: float = math.nan, pull: float = 0.0) -> Law:
+def friction(
+    mu: float,
+    restitution: float = 0.0,
+    across: float = math.nan,
+    pull: float = 0.0,
+    static: float = math.nan,
+    rolling: float = 0.0,
+    spinning: float = 0.0,
+) -> Law:
     """Rigid, one-sided contact with Coulomb friction.
 
     Given `across`, the cone is elliptic: `mu` holds along A's Y axis and `across` at right angles to it.
     `pull` (N) draws the shapes together at the centroid of the area in contact, until they are apart.
+    `static` takes the place of `mu` while a point sticks. `rolling` and `spinning` (m), times the normal force, bound
+    a torque against turning along the surface and about its normal.
     """
     across = mu if math.isnan(across) else across
     if not (0.0 <= mu < math.inf and 0.0 <= across < math.inf):
@@ -46,7 +60,19 @@ def friction(mu: float, restitution: float = 0.0, across: float = math.nan, pull
         raise ValueError("restitution must be from 0 to 1")
     if not math.isfinite(pull):
         raise ValueError("pull must be a finite number")
-    return Law(CONE, mu, across, restitution, pull, 0.0, 0.0)
+    static = mu if math.isnan(static) else static
+    if not mu <= static < math.inf:
+        raise ValueError("static friction must be a finite number, and no less than mu")
+    if not (0.0 <= rolling < math.inf and 0.0 <= spinning < math.inf):
+        raise ValueError("rolling and spinning friction must be finite lengths from 0 up")
+    return Law(CONE, mu, across, restitution, pull, 0.0, 0.0, static, rolling, spinning)
+
+
+@kernel
+def surface_friction(contact: ContactState) -> Law:
+    """The law of the two surfaces, as if no rule named the pair."""
+    static, rolling, spinning = contact.static_friction, contact.rolling_friction, contact.spinning_friction
+    return friction(contact.friction, contact.restitution, math.nan, 0.0, static, rolling, spinning)
 
 
 @kernel
@@ -62,4 +88,4 @@ def shear_adhesion(angle: float, max_shear: float, mu: float, across: float = ma
     if not max_shear > 0.0:
         raise ValueError("max_shear must be above 0")
     cone = friction(mu, across=across)
-    return Law(CONE, cone.mu, cone.mu_across, 0.0, 0.0, angle, max_shear)
+    return Law(CONE, cone.mu, cone.mu_across, 0.0, 0.0, angle, max_shear, mu, 0.0, 0.0)

@@ -10,10 +10,11 @@ from ..base.errors import InputError
 from ..base.user_code import blame, definition_of
 from ..native import Struct
 from .contact import ContactState
-from .law import Law, friction
+from .law import Law, surface_friction
 from .limit_curve import curve_of
 
-MOST_NUMBERS = 16  # parameters and memories of one model
+MOST_NUMBERS = 16  # parameters and memories of one model,
+STORED_NUMBERS = MOST_NUMBERS + 3  # with those that it inherits and that do not count
 DECISIONS = ("attach", "law", "release", "angle", "limit_curve")
 
 
@@ -78,6 +79,7 @@ class ContactModel(Struct):
     memories: ClassVar[dict[str, Memory]] = {}
     pins: ClassVar[bool] = False  # whether its law may be `pin()`; set by itself if a method names `pin`
     limit: ClassVar[str | None] = None  # the parameter that a gauge shows `angle` against
+    yielding: ClassVar[tuple[str, ...]] = ()  # parameters that give way to a subclass's own use of their names
 
     def attach(self, contact: ContactState) -> bool:
         """Asked before each step in which the pair touches and does not hold."""
@@ -85,7 +87,7 @@ class ContactModel(Struct):
 
     def law(self, contact: ContactState) -> Law:
         """Asked before each step in which the pair is near or holds, and perhaps more than once."""
-        return friction(contact.friction, contact.restitution)
+        return surface_friction(contact)
 
     def release(self, contact: ContactState) -> bool:
         """Asked after each step in which the pair held."""
@@ -140,6 +142,10 @@ class ContactModel(Struct):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls.parameters, cls.memories = dict(cls.parameters), dict(cls.memories)
+        for name in () if "yielding" in vars(cls) else vars(cls).keys() & cls.yielding:
+            del cls.parameters[name]
+            setattr(cls, f"has_{name}", 0)
+            cls.yielding = tuple(each for each in cls.yielding if each != name)
         for name, value in list(vars(cls).items()):
             if name in cls.parameters and isinstance(value, int | float):  # a new default for an inherited one
                 value = replace(cls.parameters[name], default=float(value))
@@ -156,7 +162,7 @@ class ContactModel(Struct):
 
 
 def _check_declaration(model: type[ContactModel]) -> None:
-    if len(model.parameters) + len(model.memories) > MOST_NUMBERS:
+    if len(model.parameters) + len(model.memories) - len(model.yielding) > MOST_NUMBERS:
         raise TypeError(f"a model may have {MOST_NUMBERS} parameters and memories in all")
     if both := model.parameters.keys() & model.memories.keys():
         raise TypeError(f"{min(both)!r} cannot be both a parameter and a memory")

@@ -5,7 +5,7 @@ Descriptions compare by value, which is how an edit finds out what it changed.
 
 import math
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

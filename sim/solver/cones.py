@@ -78,3 +78,14 @@ def project(point: Vec3, mu: float, facets: int) -> tuple[Vec3, Mat3]:
     if reach <= 0.0:
         return ZERO, diagonal(ZERO)
     return ray * reach, added(outer(ray, ray), scaled(outer(along, along), bend))
+
+
+@kernel
+def project_on_disc(point: Vec3, bounds: Vec3, scales: Vec3) -> tuple[Vec3, Mat3]:
+    """The nearest point of a DISC block's cylinder, and its derivative with each column scaled."""
+    radius, third = norm(point * TANGENTS), Z_AXIS * min(max(point.z, -bounds.z), bounds.z)
+    slope = Z_AXIS * (scales.z if abs(point.z) < bounds.z else 0.0)
+    if radius < bounds.x or radius == 0.0:
+        return point * TANGENTS + third, diagonal(scales * TANGENTS * (bounds.x > 0.0) + slope)
+    along, share = cross(Z_AXIS, point) / radius, bounds.x / radius
+    return point * TANGENTS * share + third, added(outer(along, along * (scales.x * share)), diagonal(slope))

@@ -4,7 +4,7 @@ from ..native import inline, kernel
 from ..spatial.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Vec3, greater, largest, lesser
 from .cones import TANGENTS, limit_friction
 from .patches import relax_patch
-from .problem import CONE, Block, Problem, gather, scatter
+from .problem import CONE, DISC, Block, Problem, gather, scatter
 
 
 @inline
@@ -15,6 +15,11 @@ def relax(block: Block, impulse: Vec3, velocity: Vec3, facets: int) -> Vec3:
         normal = max(0.0, impulse.z - velocity.z * gain.z)
         velocity += response.z * (normal - impulse.z)
         return limit_friction((impulse - velocity * gain) * TANGENTS, block.mu * normal, facets) + Z_AXIS * normal
+    if block.kind == DISC:
+        wanted = impulse - velocity * gain
+        return limit_friction(wanted * TANGENTS, block.high.x, 0) + Z_AXIS * min(
+            max(wanted.z, -block.high.z), block.high.z
+        )
     velocity += block.compliance * impulse
     low, high = block.low - impulse, block.high - impulse
     change = lesser(greater(-velocity * gain, low), high)

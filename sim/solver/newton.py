@@ -23,9 +23,9 @@ from ..base.tolerances import (
 from ..native import inline, kernel
 from ..spatial.vectors import Z_AXIS, ZERO, Mat3, Vec3, apply, diagonal, dot, greater, largest, lesser, scaled
 from .cholesky import assemble, descend, factor, lay_out
-from .cones import dissipation, project
+from .cones import dissipation, project, project_on_disc
 from .gauss_seidel import relax
-from .problem import CONE, Block, Problem, Trial, apply_impulses, gather, scatter
+from .problem import CONE, DISC, Block, Problem, Trial, apply_impulses, gather, scatter
 
 
 @inline
@@ -41,6 +41,8 @@ def respond(block: Block, lift: float, velocity: Vec3, penalty: float, facets: i
         impulse, slope = project(block.impulse - (velocity + Z_AXIS * lift) * penalty, block.mu, facets)
         return impulse, scaled(slope, penalty)
     penalties, low, high = block.gain * penalty, block.low, block.high
+    if block.kind == DISC:
+        return project_on_disc(block.impulse - velocity * penalties, high, penalties)
     give = block.compliance * penalties
     share = Vec3(1.0 / (1.0 + give.x), 1.0 / (1.0 + give.y), 1.0 / (1.0 + give.z))
     want = (block.impulse - velocity * penalties) * share

@@ -7,12 +7,13 @@ identity. They are stored in slots of three. Constraints come in blocks of three
 
 A BOX block holds each impulse between two bounds, and u + compliance·impulse is zero unless it is at one of them.
 A CONE block has rows (tangent, tangent, normal) and obeys Coulomb's law with one-sided contact.
+A DISC block holds its first two impulses within a circle of radius `high.x`, and the third within ±`high.z`.
 """
 
 from ..native import Struct, Table, inline, kernel
 from ..spatial.vectors import ZERO, Mat3, Vec3, apply, sums
 
-BOX, CONE = range(2)
+BOX, CONE, DISC = range(3)
 
 
 class Tile(Struct):
@@ -79,6 +80,7 @@ class Problem(Struct):
     rough: float  # m/s; while the residual is above this, sweeps go on for a while past the effort
     sudden: bool  # contacts have just begun, so the first guess says little
     residual: float  # m/s; what was reached
+    sweeps: int  # the work that was done, in sweeps
     cramped: bool  # Newton's matrix did not fit, so the problem must be posed again with a larger one
 
     patches: Table[Block]

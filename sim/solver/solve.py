@@ -16,7 +16,7 @@ from ..spatial.vectors import ONES, ZERO, Vec3, added, diagonal, dot, largest, p
 from .gauss_seidel import sweep
 from .newton import newton
 from .patches import make_patches
-from .problem import CONE, Block, Problem, apply_impulses
+from .problem import BOX, CONE, Block, Problem, apply_impulses
 
 
 @kernel
@@ -25,15 +25,16 @@ def prepare(block: Block, mass: float) -> None:
     for tile in block.tiles:
         response = added(response, product(transposed(tile.rows), tile.rows))
     block.response, block.patch = response, -1
-    block.one_sided = block.kind == CONE or largest(abs(block.low) + Vec3(block.high.x, block.high.y, 0.0)) == 0.0
+    bounds = abs(block.low) + Vec3(block.high.x, block.high.y, 0.0)
+    block.one_sided = block.kind == CONE or (block.kind == BOX and largest(bounds) == 0.0)
     own, least = Vec3(response.x.x, response.y.y, response.z.z), IMMOBILE / mass
-    if block.kind == CONE:
+    if block.kind != BOX:
         # Both tangents share a gain, or friction would not come to oppose the sliding.
         tangent = max(own.x, own.y) + abs(response.x.y)
         block.softness = Vec3(tangent, tangent, own.z)
         gain = 1.0 / tangent if tangent > least else 0.0
         block.gain = Vec3(gain, gain, 1.0 / own.z if own.z > least else 0.0)
-        if own.z <= least:
+        if own.z <= least and block.kind == CONE:
             block.impulse, block.bias, block.offset = ZERO, ONES, ONES
     else:
         soft = own + block.compliance
@@ -53,7 +54,7 @@ def ease_off(problem: Problem) -> None:
     work, size = 0.0, 0.0
     for block in problem.blocks[: problem.block_count]:
         work += dot(block.impulse, block.bias)
-        if block.kind != CONE:
+        if block.kind == BOX:
             work += dot(block.impulse, block.impulse * block.compliance)
     for slot in range(problem.slot_count):
         change = problem.velocity[slot] - problem.free[slot]
@@ -86,6 +87,7 @@ def solve(problem: Problem) -> int:
         stalled = sweeps >= MOST_SWEEPS or (sweeps >= FIRST_SWEEPS and residual > STALLED * before)
     if residual > problem.tolerance:
         ease_off(problem)
+    problem.sweeps = (problem.effort - effort) // max(count, 1)
     problem.residual, problem.effort = residual, effort
     return 0
 

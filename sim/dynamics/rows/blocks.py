@@ -45,6 +45,19 @@ class Loads(NamedTuple):
 
 
 @inline
+def slots_of(world: World, body: int) -> int:
+    mover = world.model.bodies[body].mover
+    return world.model.movers[mover].slot_count if mover >= 0 else 0
+
+
+@kernel
+def has_room(world: World, blocks: int, slots: int) -> bool:
+    problem = world.island.problem
+    tiles = problem.tile_count + blocks * (slots + 1)  # and as many again for the solver's patches
+    return problem.block_count + blocks <= len(problem.blocks) and 2 * tiles <= len(problem.tiles)
+
+
+@inline
 def new_block(problem: Problem, kind: int, frame: Mat3, impulse: Vec3) -> Block:
     block = problem.blocks[problem.block_count]
     problem.block_count += 1

@@ -2,7 +2,7 @@
 
 import math
 
-from ...base.tolerances import CLEARANCE, SLIP_MASS, SLIP_REVERSAL, STEADY_SLIP, SUDDEN
+from ...base.tolerances import CLEARANCE, SLIP_MASS, SLIP_REVERSAL, SOLVER_NOISE, STEADY_SLIP, STOPPING_SLIP, SUDDEN
 from ...collision.geometry import Touch
 from ...native import Table, inline, kernel
 from ...solver.cones import TANGENTS
@@ -26,10 +26,11 @@ from ...spatial.vectors import (
 )
 from ..contact_area import centroid
 from ..contact_motion import move_points
+from ..phases import ADD_DISCS
 from ..stabilization import allowances, close_gap
 from ..state import SLIDING, STICKING, Pair, Point
 from ..workspace import Frame
-from ..world import World, points_of, relative_velocity
+from ..world import DONE, World, points_of, relative_velocity, run_stage
 from .blocks import NONE, UNBOUNDED, add_body, add_relative, add_tile, hold_closed, new_block, new_box, set_drift
 
 
@@ -77,6 +78,15 @@ def add_point_rows(world: World, pair: Pair, point: Point, moved: Touch, block: 
         set_drift(block, block.start, apply_transposed(block.frame, before_kick))
 
 
+@kernel
+def may_stick(world: World, point: Point) -> bool:
+    """Whether static friction holds in this substep: the point sticks, or its slip is coming to an end."""
+    slip = point.velocity - point.normal * dot(point.velocity, point.normal)
+    if point.regime == SLIDING:
+        return dot(slip, slip) < -STOPPING_SLIP * world.island.step * dot(slip, point.slip_rate)
+    return point.regime == STICKING or norm(slip) <= SOLVER_NOISE * SOLVER_NOISE * world.model.tolerance
+
+
 @inline
 def add_cone(world: World, pair: Pair, point: Point, moved: Touch, frame: Mat3) -> Block:
     """An elliptic cone is a round one with its tangent rows scaled."""
@@ -91,6 +101,8 @@ def add_cone(world: World, pair: Pair, point: Point, moved: Touch, frame: Mat3) 
             guess = apply_transposed(frame, impulse) * Vec3(1.0 / size.x, 1.0 / size.y, 1.0)
         else:
             mu = point.mu_across
+    if point.static > point.mu and may_stick(world, point):
+        mu = mu * point.static / point.mu if point.mu > 0.0 else max(mu, point.static)
     block = new_block(world.island.problem, CONE, frame, guess if guess.z > 0.0 else ZERO)
     block.mu, block.place = mu, moved.position
     add_point_rows(world, pair, point, moved, block)
@@ -164,7 +176,7 @@ def add_pull(world: World, pair: Pair, points: Table[Point], moved: Table[Touch]
 
 
 @kernel
-def add_points(world: World, index: int) -> None:
+def add_points(world: World, index: int) -> int:
     island, pair, points = world.island, world.work.pairs[index], points_of(world, index)
     moved, fibres = island.moved[: len(points)], pair.law.max_shear > 0.0
     if island.impact:
@@ -192,16 +204,22 @@ def add_points(world: World, index: int) -> None:
         add_fibres(world, pair, points, moved, slot, scale)
     if pair.law.pull != 0.0 and not pair.contact.apart:
         add_pull(world, pair, points, moved)
+    for point in points:
+        if point.rolling + point.spinning > 0.0 or (point.twisting and not island.impact):
+            island.pair = index
+            return run_stage(world, world.stages.faces, ADD_DISCS)
+    return DONE
 
 
 @kernel
-def add_pair(world: World, index: int) -> None:
+def add_pair(world: World, index: int) -> int:
     island, pair, work = world.island, world.work.pairs[index], world.work.pair_work[index]
-    work.first_block = island.problem.block_count
+    work.first_block, status = island.problem.block_count, DONE
     if island.time - pair.since < SUDDEN * island.step:
         island.problem.sudden = True
     if pair.pinned:
         add_pin(world, pair, work.new_pin)
     elif pair.end_point > pair.first_point:
-        add_points(world, index)
+        status = add_points(world, index)
     work.end_block = island.problem.block_count
+    return status

@@ -85,6 +85,22 @@ def add_limit(world: World, joint: Joint, block: Block, row: Vec3, distance: flo
 
 
 @kernel
+def add_along_joint(world: World, index: int, block: Block, signs: Vec3) -> None:
+    """Make each row of a block the joint's speed, times its entry of `signs`."""
+    joint, state = world.model.joints[index], world.work.joint_states[index]
+    speed, frames = state.speed, world.work.middle
+    if joint.closes_loop:
+        rows = outer(apply(frames[joint.parent].axes, joint.axis), signs)
+        linear, angular = (NONE, rows) if joint.kind == HINGE else (rows, NONE)
+        add_relative(world, block, joint.child, joint.parent, joint_error(joint, frames)[0], linear, angular)
+        speed = measure_joint(joint, frames, state.value)[1]
+    else:
+        loads = Loads(joint.dof, signs, NONE, NONE)
+        add_articulations(world, block, joint.mover, loads, -1, Loads(-1, ZERO, NONE, NONE))
+    set_drift(block, signs * state.speed, signs * speed)
+
+
+@kernel
 def add_drive(world: World, index: int) -> None:
     """Three rows along the joint: its drive, its lower limit and its upper limit. A servo is a row with compliance."""
     joint, state, work = world.model.joints[index], world.work.joint_states[index], world.work.joints[index]
@@ -93,20 +109,11 @@ def add_drive(world: World, index: int) -> None:
     low = Vec3(-limit, 0.0, 0.0)
     high = Vec3(limit, math.inf if joint.low > -math.inf else 0.0, math.inf if joint.high < math.inf else 0.0)
     block = new_box(island.problem, NONE, lesser(greater(state.loads[0] * step, low), high), low, high)
-    signs, speed = Vec3(scale, scale, -scale), state.speed
+    add_along_joint(world, index, block, Vec3(scale, scale, -scale))
     if joint.closes_loop:
-        frames = world.work.middle
-        rows = outer(apply(frames[joint.parent].axes, joint.axis), signs)
-        linear, angular = (NONE, rows) if joint.kind == HINGE else (rows, NONE)
-        add_relative(world, block, joint.child, joint.parent, joint_error(joint, frames)[0], linear, angular)
-        speed, work.inertia = measure_joint(joint, frames, state.value)[1], inertia_felt(block, X_AXIS, scale)
+        work.inertia = inertia_felt(block, X_AXIS, scale)
         if joint.drive == SERVO:
             plan_servo(world, index, lag_for(world, joint.kd + joint.damping, work.inertia))
-    else:
-        add_articulations(
-            world, block, joint.mover, Loads(joint.dof, signs, NONE, NONE), -1, Loads(-1, ZERO, NONE, NONE)
-        )
-    set_drift(block, signs * state.speed, signs * speed)
     if work.driving:
         if joint.drive == SERVO:
             aim, block.compliance = work.pull / work.resistance, X_AXIS * (scale * scale / (step * work.resistance))
@@ -131,7 +138,7 @@ def close_rows(world: World, index: int, block: Block, free: Vec3, errors: Mat3,
         return
     work.inertia = inertia_felt(block, free, scale)
     lag = lag_for(world, joint.damping + joint.kd, work.inertia)
-    resistance = resistance_of(world, joint.stiffness, joint.damping, lag)
+    resistance = resistance_of(world, joint.stiffness, joint.damping, lag) + joint.armature / step
     if resistance > 0.0:
         by_stretch = spring_force(world, joint.stiffness, joint.damping, lag, 1.0, 0.0)
         by_speed = spring_force(world, joint.stiffness, joint.damping, lag, 0.0, 1.0)
@@ -146,7 +153,7 @@ def close_rows(world: World, index: int, block: Block, free: Vec3, errors: Mat3,
 def add_closure(world: World, index: int) -> None:
     joint, state, island = world.model.joints[index], world.work.joint_states[index], world.island
     now, middle = closure_of(joint, world.work.now), closure_of(joint, world.work.middle)
-    stretch = ONES * (state.value + island.lead * state.speed)
+    stretch = ONES * (state.value - joint.slack + island.lead * state.speed)
 
     block = new_box(island.problem, middle.axes, state.loads[1] * island.step, -UNBOUNDED, UNBOUNDED)
     block.place = middle.anchor

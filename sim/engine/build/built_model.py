@@ -30,18 +30,28 @@ def same(a: Any, b: Any) -> bool:
     return a is b or a == b
 
 
+def _parts(scene: Scene) -> tuple[object, ...]:
+    return scene.bodies, scene.joints, scene.cables
+
+
 def build_model(scene: Scene, rules: Rules, old: BuiltModel | None = None) -> BuiltModel:
     if old and scene is old.scene and rules is old.rules:
         return old
     model = old.model.copy() if old else Model()
     if not (old and same(scene.world, old.scene.world)):
         _set_world(model, scene)
-    same_names = bool(old) and [s.name for s in scene.surfaces] == old.topology.signature[2]  # pyright: ignore
     if not (old and same(scene.surfaces, old.scene.surfaces)):
         surfaces = Table(Surface, len(scene.surfaces))
-        surfaces.array[:] = [(surface.friction, surface.restitution) for surface in scene.surfaces]
+        surfaces.array[:] = [
+            (s.friction, s.restitution, s.static_friction, s.rolling_friction, s.spinning_friction)
+            for s in scene.surfaces
+        ]
         model.surfaces = surfaces
-    if old and same_names and same(scene.bodies, old.scene.bodies) and same(scene.joints, old.scene.joints):
+    if (
+        old
+        and [s.name for s in scene.surfaces] == [s.name for s in old.scene.surfaces]
+        and same(_parts(scene), _parts(old.scene))
+    ):
         topology, mechanism, start = old.topology, old.mechanism, old.start
     else:
         topology = old.topology if old and signature_of(scene) == old.topology.signature else _connect(model, scene)

@@ -27,7 +27,7 @@ def cut_priority(joint: Joint) -> int:
     """A loop is cut at its plainest joint."""
     if joint.kind == "fixed" or joint.mimic:
         return 0
-    return 1 if joint.drive or joint.range or joint.stiffness or joint.damping else 2
+    return 1 if joint.drive or joint.range or joint.stiffness or joint.damping or joint.armature else 2
 
 
 def plan_forest(scene: Scene) -> Forest:

@@ -6,10 +6,24 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ...dynamics.model import MOTOR, PATH, SERVO, SHAKER, UNDRIVEN, VIBRATION, Drive, Formula, Instruction, Model
+from ...dynamics.model import (
+    MOTOR,
+    PATH,
+    SERVO,
+    SHAKER,
+    UNDRIVEN,
+    VIBRATION,
+    Cable,
+    CablePoint,
+    Drive,
+    Formula,
+    Instruction,
+    Model,
+)
 from ...expressions import bytecode
 from ...native import Table
 from ...scene.description import Body, Joint, Path, Scene, Servo, Shaker
+from ...spatial.poses import Triple
 from ...spatial.rotations import Array, matrices, multiply
 from ..saved_state import copy_into
 from .topology import Topology
@@ -18,6 +32,7 @@ GROUND = Body("", fixed=True)
 NO_LOAD = (bytecode.ZERO,) * 3
 TENSOR = [[0, 3, 4], [3, 1, 5], [4, 5, 2]]
 GAINS = ["start", "low", "high", "stiffness", "damping", "drive", "formula", "kp", "kd", "max_force"]
+FITTINGS = ["max_speed", "doubtful_speed", "friction", "armature", "slack"]
 Row = TypeVar("Row")
 
 
@@ -25,6 +40,11 @@ def _copy(table: Table[Row]) -> Table[Row]:
     copy = Table(table.element, len(table))
     copy_into(copy.array, table.array)
     return copy
+
+
+def _fittings(joint: Joint) -> tuple[float, ...]:
+    top_speed = joint.max_speed if joint.drive else math.inf
+    return top_speed, joint.doubtful_speed, joint.friction, joint.armature, joint.rest
 
 
 class Mechanism:
@@ -44,6 +64,8 @@ class Mechanism:
         for index, body in enumerate(bodies):
             if body.force != NO_LOAD or body.torque != NO_LOAD:
                 body_rows["load"][index] = self._add_formulas(body.force + body.torque)
+            if body.drag != (0.0, 0.0) and body.free:
+                body_rows["linear_drag"][index], body_rows["quadratic_drag"][index] = body.drag
         free = body_rows["mover"] >= 0
         masses = np.bincount(body_rows["mover"][free], numbers[free, 7], len(mover_rows))
         mover_rows["mass"] = np.maximum(masses, 1e-30)
@@ -53,6 +75,21 @@ class Mechanism:
         model.drives = Table(Drive, len(topology.driven))
         model.drives.array[:] = [self._drive(index, bodies[index]) for index in topology.driven]
         self._store_formulas(model)
+        self._store_cables(model, scene)
+        self.fitted = bool(scene.cables) or any(body.drag != (0.0, 0.0) for body in bodies)
+        self.fitted |= any(joint.friction or joint.max_speed < math.inf for joint in scene.joints)
+
+    def _store_cables(self, model: Model, scene: Scene) -> None:
+        index = {body.name: number for number, body in enumerate(scene.bodies)} if scene.cables else {}
+        rows, points = [], list[tuple[int, Triple]]()
+        for cable in scene.cables:
+            ends = len(points), len(points) + len(cable.path)
+            rows.append((*ends, cable.kind == "rope", cable.length, cable.stiffness, cable.damping))
+            points += [(index[body] if body else len(scene.bodies), point) for body, point in cable.path]
+        cables, cable_points = Table(Cable, len(rows)), Table(CablePoint, len(points))
+        if rows:
+            cables.array[:], cable_points.array[:] = rows, points
+        model.cables, model.cable_points = cables, cable_points
 
     def _add_formulas(self, formulas: tuple[bytecode.Formula, ...], is_path: bool = False) -> int:
         self._formulas += [(formula, is_path) for formula in formulas]
@@ -93,9 +130,9 @@ class Mechanism:
 
     def _fill_joints(self, rows: NDArray[Any], links: NDArray[Any], joints: tuple[Joint, ...]) -> Array:
         """Returns their anchors in the world."""
-        numbers = np.array([(*joint.anchor, *joint.axis, *self._gains(joint)) for joint in joints])
+        numbers = np.array([(*joint.anchor, *joint.axis, *self._gains(joint), *_fittings(joint)) for joint in joints])
         anchors, axes = numbers[:, :3], numbers[:, 3:6]
-        for name, column in zip(GAINS, numbers[:, 6:].T, strict=True):
+        for name, column in zip(GAINS + FITTINGS, numbers[:, 6:].T, strict=True):
             rows[name] = column
         for index, joint in enumerate(joints):
             if joint.mimic:

@@ -19,6 +19,7 @@ def signature_of(scene: Scene) -> list[object]:
         [(b.name, b.shapes, b.fixed, type(b.motion), b.lock, b.group) for b in scene.bodies],
         [(j.name, j.kind, j.parent, j.child, cut_priority(j), j.mimic and j.mimic.joint) for j in scene.joints],
         [surface.name for surface in scene.surfaces],
+        [(cable.name, len(cable.path)) for cable in scene.cables],
     ]
 
 

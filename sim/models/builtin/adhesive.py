@@ -15,8 +15,9 @@ class AdhesiveContact(ContactModel):
         return True
 
     def law(self, contact: ContactState) -> Law:
-        mu = contact.friction if math.isnan(self.Mu) else self.Mu
-        return friction(mu, pull=self.Force) if contact.held else friction(mu, contact.restitution)
+        mu, static = (contact.friction, contact.static_friction) if math.isnan(self.Mu) else (self.Mu, self.Mu)
+        restitution, pull = (0.0, self.Force) if contact.held else (contact.restitution, 0.0)
+        return friction(mu, restitution, math.nan, pull, static, contact.rolling_friction, contact.spinning_friction)
 
     def release(self, contact: ContactState) -> bool:
         return contact.apart

@@ -1,7 +1,7 @@
 import math
 
 from ..contact import ContactState
-from ..law import Law, friction, pin
+from ..law import Law, pin, surface_friction
 from ..model import ContactModel, parameter
 
 
@@ -15,7 +15,7 @@ class GenericAContact(ContactModel):
         return contact.fresh
 
     def law(self, contact: ContactState) -> Law:
-        return pin() if contact.held else friction(contact.friction, contact.restitution)
+        return pin() if contact.held else surface_friction(contact)
 
     def release(self, contact: ContactState) -> bool:
         return self.angle(contact) > self.Angle

@@ -2,7 +2,7 @@ import math
 
 from ...spatial.vectors import cross, dot
 from ..contact import ContactState
-from ..law import Law, friction, shear_adhesion
+from ..law import Law, shear_adhesion, surface_friction
 from ..model import ContactModel, memory, parameter
 
 STILL = 1e-6  # m/s: a drag slower than this is the solver's noise
@@ -39,7 +39,7 @@ class SpineContact(ContactModel):
 
     def law(self, contact: ContactState) -> Law:
         if not contact.held:
-            return friction(contact.friction, contact.restitution)
+            return surface_friction(contact)
         mu = min(contact.friction, 0.5 / (math.tan(self.LoadAngle) + NEARLY))
         return shear_adhesion(self.LoadAngle, self.Force, mu, across=1.0)
 

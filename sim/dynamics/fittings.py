@@ -1,0 +1,148 @@
+"""What only some scenes have, compiled only for those: cables, drag, dry friction in joints, and top speeds."""
+
+import math
+
+from ..base.tolerances import EVENT_TIME, MOST_DECAY
+from ..native import kernel
+from ..native.unit import Unit
+from ..spatial.vectors import X_AXIS, ZERO, Mat3, Vec3, cross, greater, lesser, norm, perpendicular
+from .cables import add_cable, follow_cable, look_at_cable, pull_links, read_cable, review_cable
+from .islands import has_drag
+from .phases import ADD_ROWS, FOLLOW, LOOK_AHEAD, PULL_LINKS, READ, REVIEW
+from .planning import limit_to
+from .rows.blocks import NONE, UNBOUNDED, add_relative, has_room, new_box, slots_of
+from .rows.joints import add_along_joint
+from .rows.results import is_brief
+from .servos import scale_of
+from .springs import lag_for, resistance_of
+from .state import SPEED_LIMITED
+from .warnings import warn
+from .world import DONE, NO_ROWS, World
+
+
+@kernel
+def follow_drag(world: World, index: int) -> None:
+    body, speed = world.model.bodies[index], norm(world.work.now[index].velocity)
+    change = norm(world.state.bodies[index].acceleration) + (0.0 if speed > 0.0 else norm(world.model.gravity))
+    rate = body.quadratic_drag / body.mass
+    limit_to(world, MOST_DECAY / math.sqrt(rate * change + 1e-300), index)
+
+
+@kernel
+def add_drag(world: World, index: int) -> None:
+    """A damper on the centre of mass, linearised about its velocity, along which it grows faster than across."""
+    island, body, frame = world.island, world.model.bodies[index], world.work.middle[index]
+    speed = norm(frame.velocity)
+    across, along = body.linear_drag + body.quadratic_drag * speed, body.linear_drag + 2.0 * body.quadratic_drag * speed
+    if across == 0.0:
+        return
+    x = frame.velocity / speed if speed > 0.0 else X_AXIS
+    block = new_box(island.problem, NONE, ZERO, -UNBOUNDED, UNBOUNDED)
+    add_relative(
+        world,
+        block,
+        index,
+        len(world.model.bodies) - 1,
+        frame.center,
+        Mat3(x, perpendicular(x), cross(x, perpendicular(x))),
+        NONE,
+    )
+    ahead = resistance_of(world, 0.0, along, lag_for(world, body.linear_drag, body.mass))
+    aside = resistance_of(world, 0.0, across, lag_for(world, across, body.mass))
+    block.bias += X_AXIS * (across * speed / ahead - speed)
+    block.compliance = Vec3(1.0 / ahead, 1.0 / aside, 1.0 / aside) / island.step
+
+
+@kernel
+def add_joint_fittings(world: World, index: int) -> None:
+    """Three rows along the joint: its friction, and a brake at its top speed either way.
+
+    The brake may cancel what the servo exerts at that speed, and add the drive's most force against it.
+    """
+    joint, work, step = world.model.joints[index], world.work.joints[index], world.island.step
+    scale, top, most = scale_of(joint), joint.max_speed if work.limited else 0.0, joint.max_force
+    high = X_AXIS * joint.friction
+    if work.limited:
+        backward, forward = -(work.pull + work.resistance * top), work.pull - work.resistance * top
+        high += Vec3(0.0, most + min(max(backward, -most), most), most + min(max(forward, -most), most))
+    high *= step / scale
+    low = Vec3(-high.x, 0.0, 0.0)
+    work.fitting_block, guess = world.island.problem.block_count, world.work.joint_states[index].loads[4] * step
+    block = new_box(world.island.problem, NONE, lesser(greater(guess, low), high), low, high)
+    add_along_joint(world, index, block, Vec3(scale, scale, -scale))
+    block.offset = Vec3(0.0, top * scale, top * scale)
+    block.bias += block.offset
+
+
+@kernel
+def review_friction(world: World, index: int) -> None:
+    """A joint that stopped or turned round in the substep had its friction wrong for part of it."""
+    island = world.island
+    block = island.problem.blocks[world.work.joints[index].fitting_block]
+    before, after = abs(block.start.x), abs(block.end.x)
+    if island.locating and not island.impact and before > island.negligible:
+        missed = abs(block.impulse.x + math.copysign(block.high.x, block.start.x)) * block.softness.x
+        allowed = island.negligible + EVENT_TIME * block.high.x * block.softness.x * world.model.step / island.step
+        if 0.5 * min(before, missed * before / (before + after)) > allowed:
+            island.first_event = min(island.first_event, island.step * min(0.7 * before / (before + after), 0.5))
+
+
+@kernel
+def read_joint_fittings(world: World, index: int) -> None:
+    joint, work = world.model.joints[index], world.work.joints[index]
+    impulse = world.island.problem.blocks[work.fitting_block].impulse
+    work.impulse += (impulse.y - impulse.z) * scale_of(joint)
+    if not is_brief(world):
+        world.work.joint_states[index].loads[4] = impulse / world.island.step
+    if joint.doubtful_speed and impulse.y + impulse.z > 0.0:
+        warn(world, joint.child, SPEED_LIMITED)
+
+
+@kernel
+def add_fittings(world: World) -> int:
+    island, model = world.island, world.model
+    for index in island.cables:
+        if not add_cable(world, index):
+            return NO_ROWS
+    for index in island.joints:
+        world.work.joints[index].fitting_block = -1
+        if model.joints[index].friction > 0.0 or world.work.joints[index].limited:
+            if not has_room(world, 1, island.slot_count):
+                return NO_ROWS
+            add_joint_fittings(world, index)
+    for index in island.bodies:
+        if has_drag(model.bodies[index]):
+            if not has_room(world, 1, slots_of(world, index)):
+                return NO_ROWS
+            add_drag(world, index)
+    return DONE
+
+
+@kernel
+def run_fittings(world: World) -> int:
+    island, phase = world.island, world.island.phase
+    if phase == ADD_ROWS:
+        return add_fittings(world)
+    for index in island.cables:
+        if phase == FOLLOW:
+            follow_cable(world, index)
+        elif phase == LOOK_AHEAD:
+            look_at_cable(world, index)
+        elif phase == REVIEW:
+            review_cable(world, index)
+        elif phase == PULL_LINKS:
+            pull_links(world, index)
+        else:
+            read_cable(world, index)
+    for index in island.bodies:
+        if phase == FOLLOW and world.model.bodies[index].quadratic_drag > 0.0:
+            follow_drag(world, index)
+    for index in island.joints:
+        if phase == REVIEW and world.work.joints[index].fitting_block >= 0:
+            review_friction(world, index)
+        elif phase == READ and world.work.joints[index].fitting_block >= 0:
+            read_joint_fittings(world, index)
+    return DONE
+
+
+FITTINGS = Unit("cables, drag and joint friction", run_fittings, (World,))

@@ -1,0 +1,7 @@
+"""What each compiled unit can be asked to do. A caller leaves one of these in `island.phase`."""
+
+FIND, REFRESH, ATTACH_CLOSING = range(3)  # contacts
+PREDICT, FINISH, REMEMBER, SHIFT = range(4)  # articulations
+SOLVE, DEPENETRATE = range(2)  # constraints
+ADD_DISCS, UPDATE_BOUNDS, SHARE_LOADS, READ_DISCS = range(4)  # faces
+FOLLOW, LOOK_AHEAD, ADD_ROWS, REVIEW, READ, PULL_LINKS = range(6)  # fittings
