@@ -7,7 +7,7 @@ slide against each other, they are collided again at the kick, and each point is
 import math
 
 from ..base.tolerances import FASTEST_MIGRATION, LEAST_TURNING, MOST_MIGRATION, MOST_TURN
-from ..collision.geometry import BOX, HULL, MESH, PLANE, Geometry, Touch
+from ..collision.geometry import BOX, ELLIPSOID, HULL, MESH, PLANE, Geometry, Touch
 from ..native import Table, inline, kernel
 from ..spatial.vectors import Mat3, apply, dot, norm, product_transposed
 from .articulation_errors import note_stretch
@@ -70,6 +70,10 @@ def move_points(world: World, index: int) -> Table[Touch]:
             found = collide(world, work.middle, first, second, island.left - island.lead, False)
             shift = min(MOST_MIGRATION * one.extent, FASTEST_MIGRATION * (turning * one.extent + slip))
             match(pair, world, moved[start:end], found, shift, 2.0 * turning)
+            if points[start].load > 0.0 and max(one.kind, other.kind) == ELLIPSOID and moved[start].gap < math.inf:
+                # The point runs along an ellipsoid's flat side far faster than it turns. `match` left the square of
+                # that shift in `gap`. It may go no farther in a substep than it does on a ball of the same thickness.
+                note_stretch(world, 2.0 * math.sqrt(moved[start].gap) / (MOST_TURN * points[start].thickness), rider)
             if points[start].load > 0.0 and world.model.bodies[rider].swing == 0.0:  # a ball on a curved path
                 note_stretch(world, 2.0 * norm(moved[start].normal - points[start].normal) / MOST_TURN, rider)
         start = end

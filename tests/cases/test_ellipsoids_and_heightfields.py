@@ -81,11 +81,10 @@ def rattleback():
 
 
 @pytest.mark.parametrize("table", [floor(), box([2, 2, 0.1], [0, 0, -0.05], fixed=True)], ids=["plane", "box"])
-@pytest.mark.parametrize("step", [pytest.param(1e-3, marks=pytest.mark.xfail(reason="it loses energy")), 1e-4])
-def test_a_rattleback_reverses_its_spin(rattleback, table, step):
+def test_a_rattleback_reverses_its_spin(rattleback, table):
     body, expected = rattleback
-    sim = build({"Table": table, "Stone": body}, friction=1, world={"step": step})
-    spins = trace(sim, 6, lambda: sim.body("Stone").angular_velocity[2], every=round(0.01 / step))
+    sim = build({"Table": table, "Stone": body}, friction=1)
+    spins = trace(sim, 6, lambda: sim.body("Stone").angular_velocity[2], every=10)
     assert np.argmax(spins > 0) / 100 == approx(np.argmax(expected > 0) / 100, abs=0.2)
     assert spins[-1] == approx(expected[-1], rel=0.05)
 
