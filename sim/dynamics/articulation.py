@@ -268,7 +268,7 @@ def run_articulations(world: World) -> int:
             else:
                 drift_to_end(world, model.movers[index])
                 check_articulation(world, model.movers[index])
-    if phase == FINISH or phase == SHIFT:
+    if phase in (FINISH, SHIFT):
         for index in island.joints:
             joint, work, state = model.joints[index], world.work.joints[index], world.work.joint_states[index]
             if joint.closes_loop or joint.kind > SLIDER:

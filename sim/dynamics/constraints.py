@@ -96,9 +96,8 @@ def solve_velocities(world: World) -> int:
         solve_bounces(world)
     else:
         solve_within_effort(world)
-        if problem.sweeps > 1 and may_share(world):
-            if run_stage(world, world.stages.faces, SHARE_LOADS):
-                solve_again(world)
+        if problem.sweeps > 1 and may_share(world) and run_stage(world, world.stages.faces, SHARE_LOADS):
+            solve_again(world)
         for _ in range(BOUND_UPDATES if island.patch_count > 0 else 0):
             if not run_stage(world, world.stages.faces, UPDATE_BOUNDS):
                 break

@@ -157,7 +157,7 @@ def is_cap(world: World, patch: FrictionPatch, cones: Table[Block]) -> bool:
 
 @kernel
 def add_sample(world: World, patch: FrictionPatch, weights: Vec3, cones: Table[Block]) -> None:
-    """Turn the next block, which has its place, into rows. Velocity is linear over a face, so they are the outline's."""
+    """Give the next block its rows. Velocity is linear over a face, so they are a blend of the outline's."""
     island, points = world.island, points_of(world, patch.pair)[patch.first_point :]
     disc, slip_rate, sliding = new_disc(world, cones[0].frame, ZERO), ZERO, True
     disc.place = patch.middle + (patch.along * disc.mode.y + patch.across * disc.mode.z) * patch.size

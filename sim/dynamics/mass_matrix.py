@@ -46,7 +46,7 @@ def set_rigid_inertia(world: World, index: int, origin: Vec3) -> None:
 
 @inline
 def add_joint_forces(world: World, link: Link, dof: DofWork) -> float:
-    """Give a degree of freedom its joint's armature, spring, damper and servo. Returns what they add to the mass matrix."""
+    """Apply a joint's armature, spring, damper and servo. Returns what they add to the mass matrix."""
     joint = world.model.joints[link.joint]
     dof.stiffness, dof.damping = dof.stiffness + joint.stiffness + joint.kp, joint.damping + joint.kd
     dof.inertia += joint.armature

@@ -14,7 +14,7 @@ from ..spatial.vectors import ONES, X_AXIS, Vec3, added, apply, apply_transposed
 
 MOST_SAMPLES = 40  # besides the outline's own points
 RIM = 1e-3  # the area that a point of the outline stands for, so that a load at the very edge has somewhere to go
-# Gauss-Legendre rules on [0, 1]. Along a line the count is odd, since a wheel that turns on the spot sticks at its middle.
+# Gauss-Legendre rules on [0, 1]. Along a line the count is odd: a wheel that turns on the spot sticks at its middle.
 FOUR = (0.0694318442029737, 0.3300094782075719, 0.6699905217924281, 0.9305681557970263)
 FOUR_WEIGHTS = (0.1739274225687269, 0.3260725774312731, 0.3260725774312731, 0.1739274225687269)
 FIVE = (0.0469100770306680, 0.2307653449471585, 0.5, 0.7692346550528415, 0.9530899229693320)
