@@ -26,9 +26,11 @@ from .handles import Handles
 from .joint import Joint
 from .live_scene import LiveScene
 from .quantity_reader import QuantityReader
+from .renaming import can_go_on, rename_run
 from .robot import Robot
 from .samples import Present
 from .snapshot import Snapshot
+from .span import Summaries
 from .view import View
 
 _UNSET: Any = object()
@@ -263,7 +265,12 @@ class Simulation(Extensible):
         """Rename a named table. Handles follow, and so does all that names it in the scene and its rules."""
         before, after = self.project, self.project.rename(path, name)
         self._handles.current().note_rename(before, after)
-        self.live_scene.apply(SetProject(after))
+        if can_go_on(self.live_scene, after):
+            known = self.quantity_reader.mark()
+            rename_run(self.live_scene, after, lambda project: project.rename(path, name))
+            self.quantity_reader.go_to(Summaries(events=known.events))  # the rest is found again under the new names
+        else:
+            self.live_scene.apply(SetProject(after))
         self._handles.current()
 
     def _restructure(self, project: Project) -> None:

@@ -169,3 +169,21 @@ def test_dotted_keys_and_mixed_tables_read_back_in_order(tmp_path):
     project = open_project(file).add({"bodies.D": {"mass": 1}})
     project = project.with_written({("bodies", "B", "rotation"): {"rpy": [1, 0, 0]}})
     assert open_project(project.save().scene_file).scene == project.scene
+
+
+def test_a_run_goes_on_through_a_rename_as_if_nothing_had_happened():
+    sim, twin = load("climber"), load("climber")
+    for each in (sim, twin):
+        each.read("Body.z.max")
+        each.run(0.3)
+        each.set("Foot.Angle", "95 deg")
+        each.run(0.3)
+    claw = sim.events[0].a
+    sim.rename("bodies.Body", "Trunk")
+    sim.rename(f"bodies.{claw}", "Hook")
+    sim.rename("surfaces.Brick", "Stone")
+    for each in (sim, twin):
+        each.run(0.6)
+    assert (sim.view.positions == twin.view.positions).all() and sim.events[0].a == "Hook"
+    for ours, theirs in (("Trunk.z.max", "Body.z.max"), ("Trunk.z.change", "Body.z.change"), ("attaches", "attaches")):
+        assert sim.read(ours) == twin.read(theirs)
