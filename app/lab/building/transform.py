@@ -59,7 +59,7 @@ def _hinge_of(project: Project, items: Sequence[Item]) -> Array | None:
 
 def cable_paths(project: Project) -> dict[str, list[tuple[str | None, Array]]]:
     """Each cable's points at the start, in the world, with the body that each is on."""
-    cables = project.slot(()).value.get("cables")
+    cables = project.slot(()).value["cables"]
     if not cables:
         return {}
     bodies = {body.name: body for body in project.scene.bodies}

@@ -25,7 +25,7 @@ def draw(builder: Builder, theme: Theme) -> None:
     heading("Add")
     _tiles(builder, STOCK, ORANGE, theme)
     heading("Join")
-    _tiles(builder, [link for link in LINKS if link.table in NAMED], theme.accent, theme)
+    _tiles(builder, LINKS, theme.accent, theme)
     heading("Outline")
     imgui.begin_child("outline")
     _outline(builder, theme)
@@ -59,7 +59,7 @@ def _outline(builder: Builder, theme: Theme) -> None:
     chosen, io = builder.selection.items, imgui.get_io()
     if imgui.selectable("Scene and world", not chosen)[0]:
         builder.selection.set()
-    for table in (*(each for each in _ORDER if each in NAMED), *(each for each in NAMED if each not in _ORDER)):
+    for table in dict.fromkeys((*_ORDER, *NAMED)):
         names = list(builder.project.slot((table,)).value or ())
         if not (names or table in _NEW):
             continue
