@@ -54,7 +54,7 @@ def steer(
     pointer = Pointer(camera, *np.clip((io.mouse_pos.x - corner.x, io.mouse_pos.y - corner.y), -1e5, 1e5).tolist())
     over_view = imgui.is_window_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item.value)
     over_view &= imgui.get_current_context().hovered_id == 0  # the view cube's buttons have been drawn by now
-    was_dragging = state.dragging and not state.carried
+    on_gizmo = state.transform is not None
     handles.draw(builder, state, pointer, theme, over_view)
     buttons = imgui.ButtonFlags_
     every = buttons.mouse_button_left | buttons.mouse_button_right | buttons.mouse_button_middle
@@ -86,7 +86,7 @@ def steer(
         dropped = (
             over_view and imgui.is_mouse_released(0) and moved and not imgui.is_item_deactivated()
         )  # from the palette
-        if (clicked and (io.key_shift or not was_dragging)) or (dropped and isinstance(builder.tool, Stock)):
+        if (clicked and (io.key_shift or not on_gizmo)) or (dropped and isinstance(builder.tool, Stock)):
             builder.click(pointer, io.key_shift)
     elif clicked or (hovered and imgui.is_mouse_double_clicked(0)):
         hit = viewport.pick(*pointer)

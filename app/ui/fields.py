@@ -14,7 +14,7 @@ from ...sim.scene.schema.tables import ROTATION
 from ...sim.scene.toml.writing import path_text, value_text
 from ..lab.building.builder import Builder
 from ..lab.building.selection import Item
-from ..lab.building.starters import retyped, starter, types_to_offer
+from ..lab.building.starters import retyped, starter, types_to_offer, with_needs
 from ..lab.building.values import angles_of, in_degrees, quaternion_of
 from ..view.labels import readable
 from ..view.theme import FIXED, Theme
@@ -43,6 +43,8 @@ class Form:
         keys = table_for(slot.key, slot.raw).keys
         children = [slot.child(name) for name, key in keys.items() if slot.path or not isinstance(key, Named)]
         usual = _USUAL if len(slot.path) in (0, 2) else _USUAL_INSIDE
+        if slot.value.get("fixed") or slot.value.get("motion"):
+            usual = usual - {"velocity", "mass"}
         shown = [c for c in children if c.raw is not None or c.path[-1] in usual or len(keys) <= _FEW]
         for child in sorted(shown, key=_place):
             self.row(child)
@@ -207,6 +209,10 @@ class Form:
     def _choice(self, slot: Slot, key: String) -> None:
         owner = slot.parent
         assert owner
+        if slot.path[0] == "cables" and slot.path[-1] == "type":
+            if picked := choice(_id(slot), slot.value, lambda: [*key.choices]):
+                self._builder.write(owner.path, with_needs(owner.raw, picked))
+            return
         if slot.path[-1] == "type" and isinstance(typed := owner.key, Typed):
             if picked := choice(_id(slot), slot.value, lambda: types_to_offer(typed, owner.raw)):
                 self._builder.write(owner.path, retyped(typed, owner.raw, picked))
@@ -267,14 +273,12 @@ class Form:
             imgui.separator()
 
     def _tables(self, slot: Slot) -> None:
-        assert isinstance(slot.key, Array)
         name, count = str(slot.path[-1]), len(slot.value or ())
         noun = "point" if name == "path" else name.removesuffix("s")
         for index in range(count):
             self._inner_table(slot.child(index), readable(noun) + (f" {index + 1}" if count > 1 else ""))
         if imgui.small_button(f"Add a {noun}###{_id(slot)} add"):
-            items = list(slot.raw or ())
-            self._builder.write(slot.path, [*items, items[-1] if items else starter("", slot.key.item)])
+            self._builder.add_element(slot)
 
 
 def _place(slot: Slot) -> int:

@@ -47,7 +47,7 @@ class SceneBounds:
         boxes: dict[tuple[Shape, ...], Array] = {}  # copies share their shapes
         for body in bodies:
             if body.shapes not in boxes:
-                boxes[body.shapes] = _body_box(body)
+                boxes[body.shapes] = body_box(body)
         low, high = np.array([boxes[body.shapes] for body in bodies]).reshape(-1, 2, 3).transpose(1, 0, 2)
         self.corners = low[:, None] + _CORNERS * (high - low)[:, None]  # (n, 8, 3), in each body's frame
         self.centres, self.radii = (low + high) / 2, np.linalg.norm(high - low, axis=1) / 2
@@ -79,7 +79,7 @@ class SceneBounds:
         return positions + rotate(quaternions, self.centres) if self._off_centre else positions
 
 
-def _body_box(body: Body) -> Array:
+def body_box(body: Body) -> Array:
     """The lowest and the highest corner of a box round its finite shapes' own boxes, in the body's frame."""
     points = []
     for shape in body.shapes:

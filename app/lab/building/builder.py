@@ -10,7 +10,7 @@ import numpy as np
 
 from ....sim.expressions.units import typed_in, unit_named, usual_unit, written
 from ....sim.project.project import Project
-from ....sim.scene.schema.keys import Number
+from ....sim.scene.schema.keys import Array, Number
 from ....sim.scene.schema.paths import Slot, to_raw
 from ....sim.scene.toml.reading import KeyPath
 from ...documents.dialogs import Dialogs
@@ -25,9 +25,10 @@ from .linking import Click, Link
 from .palette import Stock, with_new_body
 from .pointing import Pointer, spot_under
 from .selection import Item, Selection, owner_of
+from .starters import starter
 from .touching import Pair
 from .transform import Snapping, Transform, cable_paths, with_duplicates
-from .values import tidy
+from .values import tidy, tidy_list
 
 Handle = Literal["Move", "Turn", "Size", "Velocity"]
 HANDLES: tuple[Handle, ...] = ("Move", "Turn", "Size", "Velocity")
@@ -238,6 +239,17 @@ class Builder:
     def write(self, path: KeyPath, raw: Any) -> bool:
         """Sets one key to what the file is to say. None leaves it out."""
         return self.edit(lambda project: self._written(project, path, raw), prepare=path[-1] == "motion")
+
+    def add_element(self, slot: Slot) -> None:
+        """Another shape like the last, or an eyelet halfway along a cable's last stretch."""
+        assert isinstance(slot.key, Array)
+        items = list(slot.raw or ())
+        if slot.path[0] == "cables":
+            ends = [point for _, point in cable_paths(self.project)[str(slot.path[1])][-2:]]
+            items.insert(-1, {"point": tidy_list(np.mean(ends, axis=0))})
+        else:
+            items.append(items[-1] if items else starter("", slot.key.item))
+        self.write(slot.path, items)
 
     def type_in(self, slot: Slot, text: str, unit: str = "") -> None:
         """Sets a key to what was typed in a field that shows this unit."""

@@ -52,5 +52,10 @@ def retyped(key: Typed, raw: dict[str, Any], kind: str) -> dict[str, Any]:
     """The table as another type, with whichever of its keys that type also has."""
     table = key.tables[kind]
     kept = {name: value for name, value in raw.items() if name in table.keys}
-    needed = starter("", table) | ({} if kept.keys() & {"from", "file"} else _BY_TYPE.get(kind, {}))
-    return {"type": kind} | needed | kept | {"type": kind}
+    return with_needs(starter("", table) | kept, kind)
+
+
+def with_needs(raw: dict[str, Any], kind: str) -> dict[str, Any]:
+    """The table with this `type`, and with any key that the type then needs."""
+    needs = {} if raw.keys() & {"from", "file"} else _BY_TYPE.get(kind, {})
+    return {"type": kind} | raw | {name: value for name, value in needs.items() if name not in raw} | {"type": kind}

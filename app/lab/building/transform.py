@@ -19,6 +19,7 @@ from ....sim.scene.toml.reading import KeyPath
 from ....sim.spatial import poses
 from ....sim.spatial.poses import UPRIGHT, Quaternion
 from ....sim.spatial.rotations import Array, rotate, unrotate
+from ...view.scene_bounds import body_box
 from .contact_snap import TOUCHING, Piece, pieces_of, shifted, slide_to_contact, snap_to_contact
 from .selection import PLACED, Item
 from .values import moved_list, quaternion_of, rotation_table, snapped, tidy, tidy_list
@@ -59,20 +60,12 @@ def _hinge_of(project: Project, items: Sequence[Item]) -> Array | None:
 
 def cable_paths(project: Project) -> dict[str, list[tuple[str | None, Array]]]:
     """Each cable's points at the start, in the world, with the body that each is on."""
-    cables = project.slot(()).value["cables"]
-    if not cables:
-        return {}
-    bodies = {body.name: body for body in project.scene.bodies}
-    names = Names("body", bodies)
+    bodies = {body.name: body for body in project.scene.bodies} if project.scene.cables else {}
 
-    def located(stop: Any) -> tuple[str | None, Array]:
-        point = stop["point"] or (0, 0, 0)
-        if stop["body"] is None:
-            return None, np.array(point, float)
-        body = bodies[names.find(stop["body"])]
-        return body.name, np.array(poses.placed(point, body.position, body.quaternion))
+    def located(name: str | None, point: poses.Triple) -> tuple[str | None, Array]:
+        return name, np.array(poses.placed(point, bodies[name].position, bodies[name].quaternion) if name else point)
 
-    return {name: [*map(located, cable["path"])] for name, cable in cables.items()}
+    return {cable.name: [located(*stop) for stop in cable.path] for cable in project.scene.cables}
 
 
 class Transform:
@@ -99,7 +92,8 @@ class Transform:
 
     def turned(self, turn: Quaternion) -> Project:
         changes = self._posed(np.zeros(3), turn, turning_point(self.start, self._items))
-        return self.set_down(self.start.with_written(changes))
+        project = self.start.with_written(changes)
+        return project if self._hinged else self.set_down(project)
 
     def sized(self, factors: Array, grid: float) -> Project:
         """`factors` are along each body's own axes."""
@@ -110,12 +104,23 @@ class Transform:
             shapes = self.start.slot((*item, "shapes"))
             for index in range(len(shapes.value)):
                 changes |= _sized_shape(shapes.child(index), factors, grid if len(shapes.value) == 1 else 0)
-        return self.set_down(self.start.with_written(changes))
+        project = self.start.with_written(changes)
+        return self.set_down(project.with_written(dict(self._cable_ends(project))))
+
+    def _cable_ends(self, sized: Project) -> Iterator[tuple[KeyPath, Any]]:
+        """A cable that is tied to a body's surface stays on it."""
+        bodies = {body.name: body for body in sized.scene.bodies if body.name in self._names}
+        for cable in self.start.scene.cables:
+            for index, (name, point) in enumerate(cable.path):
+                if name in bodies and bodies[name].shapes:
+                    old, new = (np.ptp(body_box(each[name]), axis=0) for each in (self._bodies, bodies))
+                    slot = self.start.slot(("cables", cable.name, "path", index, "point"))
+                    yield slot.path, moved_list(slot, point * np.divide(new, old, out=np.ones(3), where=old > 0))
 
     def set_down(self, project: Project) -> Project:
-        """What rested on something at first rests on it still, unless a pivot or an expression sets its height."""
+        """What rested on something at first rests on it still, unless an expression sets its height."""
         heights = (self.start.slot((*item, "position", 2)).raw for item in self._items)
-        if self._hinged or any(map(uses_names, heights)):
+        if any(map(uses_names, heights)):
             return project
         supports = [piece for piece in self._others if self._rests_on(piece)]
         pieces = pieces_of(body for body in project.scene.bodies if body.name in self._names)

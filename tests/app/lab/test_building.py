@@ -128,6 +128,33 @@ def test_a_motor_goes_with_its_wheel_and_a_duplicate_gets_its_own(builder):
     assert (list(sim.joints), sim.time) == (["Motor"], 0)
 
 
+def test_atwoods_machine_accelerates_as_it_should_after_a_resize_a_rename_and_a_duplicate(builder):
+    add(builder, "Box", (-0.3, 0, 0.7))
+    add(builder, "Box", (0.3, 0, 0.7))
+    add(builder, "Rope", (-0.3, 0, 0.79), (-0.31, 0, 1.6), (0.29, 0, 1.61), (0.3, 0, 0.79))
+    builder.rename(Item("bodies", "Box2"), "Heavy")
+    drag(builder, lambda box: box.sized(np.array([1, 1, 1.5]), 0.05))
+    builder.select_all()
+    builder.duplicate()
+    sim = builder.editor.sim
+    assert [cable.length for cable in sim.project.scene.cables] == approx([0.8 + 0.6 + 0.75] * 2)
+    sim.run(0.3)
+    for light in ("Box", "Box2"):
+        assert sim.body(light).velocity == approx([0, 0, 0.3 * G * (12 - 8) / (12 + 8)], abs=1e-6)
+    builder.selection.set(Item("bodies", "Heavy"))
+    builder.delete()
+    assert [cable.name for cable in sim.project.scene.cables] == ["Rope2"]
+
+
+def test_a_new_spring_stretches_by_a_quarter_and_a_rope_can_end_in_the_air(builder):
+    add(builder, "Ball", (0, 0, 0.8))
+    add(builder, "Spring", (0, 0, 1.6), (0, 0, 0.8))
+    add(builder, "Rope", (0, 0, 0.8), (0.5, 0, 1.6), (0.5, 0, 1.6))
+    spring, rope = builder.project.scene.cables
+    assert builder.editor.sim.body("Ball").mass * G / spring.stiffness == approx(0.8 / 4, rel=0.03)
+    assert rope.path == (("Ball", (0, 0, 0)), (None, (0.5, 0, 1.6)))
+
+
 def test_a_slider_runs_from_one_click_to_the_other(builder):
     add(builder, "Ball", (0, 0, 1))
     add(builder, "Slider", (0, 0, 1), (0.4, 0, 0.7))
