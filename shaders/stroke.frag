@@ -12,7 +12,7 @@ void main() {
     if (head > 0.0) outside = min(outside, max(span - head - at.x, 0.92 * abs(at.y) - 0.39 * (span - at.x)));
     if (ring > 0.0) outside = abs(outside + 0.5 * ring) - 0.5 * ring;
     float fill = clamp(0.5 - outside * sharpness, 0.0, 1.0);
-    float casing = width > 2.0 ? 0.6 * clamp(0.5 - (outside - 1.0) * sharpness, 0.0, 1.0) : 0.0;
+    float casing = width > 2.0 && ring >= 0.0 ? 0.6 * clamp(0.5 - (outside - 1.0) * sharpness, 0.0, 1.0) : 0.0;
     float cover = fill + casing * (1.0 - fill);
     pixel = vec4(color.rgb * fill / max(cover, 1e-4), color.a * cover);
 }

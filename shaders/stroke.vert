@@ -5,7 +5,7 @@ uniform vec2 view_size;  // in the pixels that styles count in
 layout(location = 0) in vec3 start;
 layout(location = 1) in vec3 end;
 layout(location = 2) in vec4 stroke_color;
-layout(location = 3) in vec3 stroke_style;  // width, length of the head, thickness of a ring
+layout(location = 3) in vec3 stroke_style;  // width, length of the head, thickness of a ring or -1 for no casing
 
 out vec2 at;  // pixels along and across, from the start
 flat out vec4 color;

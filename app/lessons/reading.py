@@ -220,6 +220,8 @@ class _LessonReader(Reader):
             return chart, subject
         if chart.startswith("Joint"):
             return chart, Names("joint", [joint.name for joint in scene.joints]).find(subject)
+        if chart.startswith("Cable"):
+            return chart, Names("cable", [cable.name for cable in scene.cables]).find(subject)
         bodies = {body.name: body for body in scene.bodies}
         found = [Names("body", bodies).find(name.strip()) for name in re.split(r"[*·]", subject)]
         if len(found) != (count := 2 if chart.startswith(("Contact", "Footfall")) else 1):

@@ -8,7 +8,7 @@ from ..navigator import GrabNavigator
 from ..shaker.view import ShakerView
 from ..view.options import ViewOptions
 from ..view.scene_view import Poses, SceneView
-from . import bodies, comparing, cones, contacts, joints, links, navigator, scenery, shaker
+from . import bodies, cables, comparing, cones, contacts, joints, links, navigator, scenery, shaker
 from .sketch import Sketch
 
 
@@ -34,6 +34,11 @@ class Overlay(NamedTuple):
     key: str = ""
 
 
+def _forces(sketch: Sketch, s: Sources) -> None:
+    contacts.forces(sketch, s.view, s.sim, s.options.force_zoom)
+    cables.tensions(sketch, s.view, s.sim, s.options.force_zoom)
+
+
 OVERLAYS = (  # later ones are drawn over earlier ones
     Overlay("grid", "Ground grid", lambda sketch, s: scenery.grid(sketch, s.view)),
     Overlay("field", "Predicted field", lambda sketch, s: shaker.field(sketch, s.view, s.shaker), key="8"),
@@ -42,12 +47,7 @@ OVERLAYS = (  # later ones are drawn over earlier ones
     Overlay("collision", "Collision shapes", lambda sketch, s: links.collision_note(sketch, s.view), on=False, key="K"),
     Overlay("origins", "Link origins", lambda sketch, s: links.origins(sketch, s.view)),
     Overlay("joints", "Joints", lambda sketch, s: joints.joints(sketch, s.view, s.sim), key="2"),
-    Overlay(
-        "forces",
-        "Contact forces",
-        lambda sketch, s: contacts.forces(sketch, s.view, s.sim, s.options.force_zoom),
-        key="3",
-    ),
+    Overlay("forces", "Contact forces", _forces, key="3"),
     Overlay("points", "Contact points", lambda sketch, s: contacts.points(sketch, s.view, s.sim), key="4"),
     Overlay("pins", "Pins and their gauges", lambda sketch, s: contacts.pins(sketch, s.view, s.sim, s.speed), key="5"),
     Overlay("ghost", "Earlier run", lambda sketch, s: comparing.ghost(sketch, s.view, s.earlier)),
@@ -71,4 +71,5 @@ def sketch_overlays(names: Container[str], sources: Sources) -> Sketch:
     for overlay in OVERLAYS:
         if overlay.name in names:
             overlay.draw(sketch, sources)
+    cables.cables(sketch, sources.view)  # a part of the scene, so no choice hides them
     return sketch

@@ -11,7 +11,7 @@ from ..view.theme import FORCE, GREEN, ORANGE, POINT, WHITE, YELLOW, faded
 from .sketch import Sketch
 
 FLASH = 0.45  # s of real time for which a release is marked
-_LONGEST = 170  # pixels at the pivot; an impact's arrow is cut to this, and drawn fainter
+LONGEST_ARROW = 170  # pixels at the pivot; an impact's arrow is cut to this, and drawn fainter
 _GAUGES = 16
 
 
@@ -24,7 +24,7 @@ def forces(sketch: Sketch, view: SceneView, sim: Simulation, zoom: float) -> Non
     """In a crowded scene the arrows are thin, short and hidden behind bodies, so that the bodies stay visible."""
     where, force = sim.view.points()
     scale, crowded = zoom * metres_per_newton(view.bounds), view.bounds.crowded
-    longest = _LONGEST / 5 if crowded else _LONGEST
+    longest = LONGEST_ARROW / 5 if crowded else LONGEST_ARROW
     pixels = np.sqrt(np.einsum("ij,ij->i", force, force)) * (scale / view.camera.metres_per_pixel)
     where, force, pixels = where[pixels > 2], force[pixels > 2], pixels[pixels > 2, None]
     colors = np.where(pixels > longest, faded(FORCE, 0.55), FORCE)

@@ -50,6 +50,12 @@ class Sketch:
     ) -> None:
         self._add(starts, ends, color, (width, 0, 0), hidden)
 
+    def bands(self, starts: ArrayLike, ends: ArrayLike, color: Color, widths: Array) -> None:
+        """Hidden lines, each of its own width. They have no casing, so that those of a curve join without a seam."""
+        self._add(starts, ends, color, (0, 0, -1), hidden=True)
+        if len(widths):
+            self.strokes[True][-1][:, 10] = widths
+
     def arrows(
         self, starts: ArrayLike, ends: ArrayLike, color: ArrayLike, width: float = 2.5, hidden: bool = False
     ) -> None:

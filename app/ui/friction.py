@@ -1,5 +1,6 @@
 """A surface's friction, shown as the coefficient μ of the pairs that it is in."""
 
+import math
 from dataclasses import replace
 
 from ...sim.expressions.parser import evaluate
@@ -29,15 +30,28 @@ def friction_row(editor: Editor, theme: Theme, surface: str, own: Tunable) -> No
     elif pair.other == surface:
         tunable_row(editor, own, "Friction μ")
     else:
-        doc = f"Of {surface} on {pair.other}. The file holds {own.value:.4g}, and μ = √({own.value:.4g} × {other:.4g})"
-
-        def own_value(mu: float | str) -> float:
-            mu = evaluate(mu, editor.sim.project.params) if isinstance(mu, str) else mu
-            return float(f"{mu * abs(mu) / other:.12g}")
-
-        shown = replace(own, value=pair.mu, low=0.0, high=max(1.5, pair.mu), doc=doc)
-        tunable_row(editor, shown, f"μ on {pair.other}", own_value)
+        _pair_row(editor, own, f"μ on {pair.other}", f"Of {surface} on {pair.other}", other)
     pairs_note(editor, theme, surface, pair)
+
+
+def static_row(editor: Editor, surface: str, own: Tunable) -> None:
+    """Shown for the same pair as `friction_row`, so that the two can be compared."""
+    pair = main_pair(editor, surface)
+    other = next((each.static_friction for each in editor.scene.surfaces if pair and each.name == pair.other), 0.0)
+    if pair is None or not other or pair.other == surface:
+        tunable_row(editor, own, "Static μ" if other else "Static share")
+    else:
+        _pair_row(editor, own, "Static μ", f"Of {surface} on {pair.other}, while it sticks", other)
+
+
+def _pair_row(editor: Editor, own: Tunable, label: str, whose: str, other: float) -> None:
+    def own_value(mu: float | str) -> float:
+        mu = evaluate(mu, editor.sim.project.params) if isinstance(mu, str) else mu
+        return float(f"{mu * abs(mu) / other:.12g}")
+
+    doc = f"{whose}. The file holds {own.value:.4g}, and μ = √({own.value:.4g} × {other:.4g})"
+    mu = math.sqrt(own.value * other)
+    tunable_row(editor, replace(own, value=mu, low=0.0, high=max(1.5, mu), doc=doc), label, own_value)
 
 
 def pairs_note(editor: Editor, theme: Theme, surface: str, shown_already: PairFriction | None = None) -> None:

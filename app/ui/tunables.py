@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 
 from ...sim.expressions.units import amount, typed_in, unit_named, written
 from ...sim.project.tunables import Tunable
+from ...sim.project.tuning import with_tuned
 from ..lab.editor import Editor
 from ..view.labels import readable
 from .widgets import entry, literal, row_label, slider, tooltip
@@ -39,7 +40,7 @@ def tunable_row(editor: Editor, tunable: Tunable, label: str = "", convert: Conv
     typed = entry(f"{literal(tunable.path)} typed", shown)
     tooltip(typing_hint(unit))
     if typed is not None:
-        editor.change(lambda project: project.with_value(tunable.path, convert(typed_in(typed, unit))))
+        editor.change(lambda project: with_tuned(project, tunable.path, convert(typed_in(typed, unit))))
 
 
 def typing_hint(unit: str) -> str:
@@ -62,4 +63,5 @@ def tunable_slider(editor: Editor, tunable: Tunable, shown: str, convert: Conver
             value = min(max(round(value), math.ceil(low - 1e-9)), math.floor(high + 1e-9))
         else:
             value = min(max(float(f"{value:.3g}"), low), high)
-        editor.set(tunable.path, convert(value if size == 1 else written(value, unit)))
+        moved = convert(value if size == 1 else written(value, unit))
+        editor.change(lambda project: with_tuned(project, tunable.path, moved))

@@ -20,6 +20,7 @@ SERIES = (ORANGE, SKY, GREEN, PURPLE, BLUE, VERMILION)  # free bodies without a 
 FIXED, DRIVEN = rgb(0x8D96A3), rgb(0xA9B4C2)
 AXES = (rgb(0xFF7A1F), rgb(0x2FC79B), SKY)  # x, y, z; lightened, to stand out on a scene
 FORCE, POINT, JOINT, STALL = YELLOW, WHITE, SKY, rgb(0xFF7A1F)
+ROPE, STEEL, CABLE_EDGE = rgb(0xD9B982), rgb(0xC5CEDA), rgb(0x2A2F38)
 
 
 @dataclass(frozen=True)

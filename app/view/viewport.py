@@ -12,6 +12,7 @@ from ...sim.spatial.rotations import Array
 from ..navigator import GrabNavigator
 from ..navigator.messages import quoted
 from ..navigator.nodes import node_names
+from .cable_paths import cable_reach
 from .camera import HALF_HEIGHT, Boom, Camera, view_axes
 from .camera_animation import BoomAnimation, ViewpointAnimation
 from .clearance import clear_boom, clear_shift
@@ -141,6 +142,8 @@ class Viewport:
         points = bounds.world_corners(*poses)[rows or bounds.radii > 0].reshape(-1, 3)
         if not rows and self.scene.joints:
             points = np.vstack([points, self.sim.view.joints()[0]])
+        if not rows:
+            points = np.vstack([points, cable_reach(self.scene, bounds, poses)])
         if not len(points):
             self.go_home()
             return

@@ -1,4 +1,4 @@
-"""The handles of a scene's bodies, joints and robots, by name."""
+"""The handles of a scene's bodies, joints, robots and cables, by name."""
 
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
@@ -6,12 +6,13 @@ from typing import Any, Self, TypeVar
 
 from ..project.project import Project
 from .body import Body
+from .cable import Cable
 from .joint import Joint
 from .live_scene import LiveScene
 from .robot import Robot
 
-Handle = TypeVar("Handle", Body, Joint, Robot)
-_KINDS = ("bodies", "joints", "robots")
+Handle = TypeVar("Handle", Body, Joint, Robot, Cable)
+_KINDS = ("bodies", "joints", "robots", "cables")
 
 
 class Handles:
@@ -22,22 +23,24 @@ class Handles:
         self.bodies: Mapping[str, Body] = {}
         self.joints: Mapping[str, Joint] = {}
         self.robots: Mapping[str, Robot] = {}
+        self.cables: Mapping[str, Cable] = {}
         self._aliases: dict[tuple[type, str], frozenset[str]] = {}  # all the names that one thing has had
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_names": None} | {kind: dict(vars(self)[kind]) for kind in _KINDS}
 
     def current(self) -> Self:
-        if self._names is not self._live.body_names:
-            scene, self._names = self._live.project.scene, self._live.body_names
+        if self._names != (names := (self._live.body_names, self._live.cable_names)):
+            scene, self._names = self._live.project.scene, names
             self.bodies = self._renewed(self.bodies, Body, (body.name for body in scene.bodies))
             self.joints = self._renewed(self.joints, Joint, (joint.name for joint in scene.joints))
             self.robots = self._renewed(self.robots, Robot, (robot.name for robot in scene.robots))
+            self.cables = self._renewed(self.cables, Cable, (cable.name for cable in scene.cables))
         return self
 
     def note_rename(self, before: Project, after: Project) -> None:
         """From now on a handle follows its thing between the two names, also when a restore takes the rename back."""
-        for kind, make in zip(_KINDS, (Body, Joint, Robot), strict=True):
+        for kind, make in zip(_KINDS, (Body, Joint, Robot, Cable), strict=True):
             for old, new in zip(getattr(before.scene, kind), getattr(after.scene, kind), strict=True):
                 if old.name != new.name:
                     names = self._aliases.get((make, old.name), frozenset([old.name])) | {new.name}

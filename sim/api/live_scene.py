@@ -39,6 +39,10 @@ class Follower(Protocol):
     def restored(self) -> None: ...
 
 
+def _cables_of(project: Project) -> list[str]:
+    return [cable.name for cable in project.scene.cables]
+
+
 class LiveScene:
     """What a Simulation, its handles and its history share. Scripts do not see it."""
 
@@ -52,7 +56,7 @@ class LiveScene:
         self.followers: list[Follower] = []
         self.log = RunLog(project)
         self.engine = Engine(project.scene, project.rules, self.events, like)
-        self._topology = None
+        self._topology = self._cables = None
         self._take(project)
 
     def _take(self, project: Project) -> None:
@@ -61,6 +65,8 @@ class LiveScene:
             self._topology, robots = self.engine.built.topology, [robot.name for robot in scene.robots]
             self.body_names = Numbering("body", [body.name for body in scene.bodies], robots)
             self.joint_names = Numbering("joint", [joint.name for joint in scene.joints], robots)
+        if self._cables != (cables := _cables_of(project)):
+            self._cables, self.cable_names = cables, Numbering("cable", cables)
 
     def start_over(self, project: Project) -> None:
         self.engine.restart(self.engine.model_for(project.scene, project.rules))
@@ -177,7 +183,7 @@ class LiveScene:
                 for index in np.flatnonzero(np.isin(contacts["a"], moved) != np.isin(contacts["b"], moved)).tolist():
                     let_go(engine, index)
             assign(engine.world, engine.model, *edit)
-        elif needs_restart(self.project.scene, edit.project.scene):
+        elif needs_restart(self.project.scene, edit.project.scene) or self._cables != _cables_of(edit.project):
             self.start_over(edit.project)
         else:
             carry_over(engine, engine.model_for(edit.project.scene, edit.project.rules))

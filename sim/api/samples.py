@@ -32,6 +32,8 @@ class Samples(Protocol):
 
     def joint(self, name: str, field: str) -> Array: ...
 
+    def cable(self, name: str, field: str) -> Array: ...
+
     def energy(self) -> Array: ...
 
     def setting(self, read: Callable[[Project], Any]) -> Array:
@@ -46,6 +48,8 @@ def values_of(observable: Observable, samples: Samples) -> Array:
         return _of_a_body(samples, subject, name)
     if kind == "joint":
         return samples.joint(subject, name)
+    if kind == "cable":
+        return samples.cable(subject, name)
     if kind == "param":
         return samples.setting(lambda project: project.params.get(name, math.nan))
     if kind == "path":
@@ -126,6 +130,9 @@ class Present:
 
     def joint(self, name: str, field: str) -> Array:
         return self.joint_states()[field][:, self.live.joint_names.index(name)]
+
+    def cable(self, name: str, field: str) -> Array:
+        return self.live.engine.state.cables.array[field][[self.live.cable_names.index(name)]]
 
     def energy(self) -> Array:
         kinetic, potential = energies(self.live.engine.model, self.body_states(), self.joint_states())

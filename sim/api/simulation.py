@@ -17,6 +17,7 @@ from ..native.loader import Progress
 from ..project.loading import PathLike
 from ..project.project import Project, open_project
 from .body import Body
+from .cable import Cable
 from .contact import Contact, listed_pairs
 from .controller_file import ControllerFile, comes_with_pcmlab
 from .controllers import Control
@@ -202,6 +203,10 @@ class Simulation(Extensible):
     def robots(self) -> Mapping[str, Robot]:
         return self._handles.current().robots
 
+    @replaceable
+    def cables(self) -> Mapping[str, Cable]:
+        return self._handles.current().cables
+
     def body(self, name: str) -> Body:
         return self._handles.current().bodies[self.project.scene.bodies[self.live_scene.body_names.index(name)].name]
 
@@ -211,6 +216,9 @@ class Simulation(Extensible):
     def robot(self, name: str) -> Robot:
         robots = self._handles.current().robots
         return robots.get(name) or robots[Names("robot", robots).find(str(name))]
+
+    def cable(self, name: str) -> Cable:
+        return self._handles.current().cables[self.project.scene.cables[self.live_scene.cable_names.index(name)].name]
 
     @property
     def contacts(self) -> list[Contact]:
@@ -227,7 +235,7 @@ class Simulation(Extensible):
         return max(contacts, key=lambda contact: (contact.held, contact.contact != "DefaultContact"), default=None)
 
     def energy(self) -> float:
-        """Kinetic energy, plus that of gravity and of the joints' springs (J)."""
+        """Kinetic energy, plus that of gravity and of springs (J)."""
         return float(Present(self.live_scene).energy()[0])
 
     def read(self, quantity: str) -> float | None:

@@ -14,7 +14,7 @@ from .step_recorder import StepRecorder
 from .tally import EventCounts, Tally
 
 _BATCH = 500  # steps between readings of the recorder and of the events, at most
-_BATCH_STATES = 20_000  # states of bodies and joints in the recorder, at most
+_BATCH_STATES = 20_000  # states of bodies, joints and cables in the recorder, at most
 
 
 @dataclass(frozen=True)
@@ -89,9 +89,10 @@ class Span:
         self.go_on_from(Summaries(starts, tallies, EventCounts() if needs.events else None))
 
     def _exists(self, observable: Observable) -> bool:
+        names = {"body": self.live.body_names, "joint": self.live.joint_names, "cable": self.live.cable_names}
         try:
             if observable.subject:
-                (self.live.body_names if observable.kind == "body" else self.live.joint_names).index(observable.subject)
+                names[observable.kind].index(observable.subject)
         except ValueError:  # an edit has taken it out of the scene
             return False
         return True
@@ -186,18 +187,24 @@ class _RecordedSteps(Present):
 
     def __init__(self, live: LiveScene, observables: Collection[Observable]) -> None:
         super().__init__(live)
-        self._observables, self._names, scene = set(observables), live.body_names, live.project.scene
+        self._observables, self._names, scene = (
+            set(observables),
+            (live.body_names, live.cable_names),
+            live.project.scene,
+        )
         bodies = sorted({self.body_index(each.subject) for each in observables if each.kind == "body"})
         joints = sorted({live.joint_names.index(each.subject) for each in observables if each.kind == "joint"})
+        cables = sorted({live.cable_names.index(each.subject) for each in observables if each.kind == "cable"})
         if any(each[:2] == ("world", "energy") for each in observables):
             bodies, joints = list(range(len(scene.bodies) + 1)), list(range(len(scene.joints)))
-        self._bodies, self._joints = bodies, joints
-        vectors, length = {each.vector for each in observables}, _BATCH_STATES // (len(bodies) + len(joints) + 1)
-        self.recorder = StepRecorder(bodies, min(max(length, 1), _BATCH), joints=joints, forces="force" in vectors)
+        self._bodies, self._joints, self._cables = bodies, joints, cables
+        length = min(max(_BATCH_STATES // (len(bodies) + len(joints) + len(cables) + 1), 1), _BATCH)
+        forces = any(each.vector == "force" for each in observables)
+        self.recorder = StepRecorder(bodies, length, joints=joints, cables=cables, forces=forces)
         self.recorder.attach(live)
 
     def serves(self, observables: Collection[Observable]) -> bool:
-        return self._names is self.live.body_names and self._observables == set(observables)
+        return self._names == (self.live.body_names, self.live.cable_names) and self._observables == set(observables)
 
     @property
     def times(self) -> Array:
@@ -217,3 +224,6 @@ class _RecordedSteps(Present):
 
     def joint(self, name: str, field: str) -> Array:
         return self.joint_states()[field][:, self._joints.index(self.live.joint_names.index(name))]
+
+    def cable(self, name: str, field: str) -> Array:
+        return self.recorder.cable_states()[field][:, self._cables.index(self.live.cable_names.index(name))]

@@ -1,4 +1,4 @@
-"""Records some bodies and joints after every step, from inside compiled code."""
+"""Records some bodies, joints and cables after every step, from inside compiled code."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..dynamics.state import BodyState, JointState
+from ..dynamics.state import BodyState, CableState, JointState
 from ..dynamics.world import World, time_at
 from ..native import Struct, Table, kernel
 from ..native.unit import Unit
@@ -17,14 +17,16 @@ from .live_scene import LiveScene
 
 
 class Recording(Struct):
-    """A ring buffer with a row for each step, and a column for each of `bodies` or `joints`."""
+    """A ring buffer with a row for each step, and a column for each of `bodies`, `joints` or `cables`."""
 
     bodies: Table[int]
     joints: Table[int]
+    cables: Table[int]
     count: int  # steps recorded
     times: Table[float]
     body_states: Table[BodyState]
     joint_states: Table[JointState]
+    cable_states: Table[CableState]
     forces: Table[Vec3]  # the sum of each body's contact forces; empty if they are not wanted
     columns: Table[int]  # for each body of the scene, its column of `forces` or -1
 
@@ -69,6 +71,10 @@ def record_step(recording: Recording, world: World) -> int:
     for column in range(joints):
         if recording.joints[column] < len(world.state.joints):
             recording.joint_states[row * joints + column] = world.state.joints[recording.joints[column]]
+    cables = len(recording.cables)
+    for column in range(cables):
+        if recording.cables[column] < len(world.state.cables):
+            recording.cable_states[row * cables + column] = world.state.cables[recording.cables[column]]
     if len(recording.forces) > 0:
         sum_forces(recording, world, row * bodies)
     recording.count += 1
@@ -81,10 +87,16 @@ RECORDER = Unit("recorder", record_step, (Recording, World))
 
 
 class StepRecorder:
-    """The last `length` steps of some bodies and joints, given by their places in the scene. It changes no result."""
+    """The last `length` steps of some bodies, joints and cables, by their places in the scene. It changes no result."""
 
     def __init__(
-        self, bodies: Sequence[int], length: int, period: float = 0.0, joints: Sequence[int] = (), forces: bool = False
+        self,
+        bodies: Sequence[int],
+        length: int,
+        period: float = 0.0,
+        joints: Sequence[int] = (),
+        cables: Sequence[int] = (),
+        forces: bool = False,
     ) -> None:
         self.length, self._recording = length, Recording()
         recording = self._recording
@@ -92,11 +104,13 @@ class StepRecorder:
         recording.times, recording.forces = Table(float, length), Table(Vec3, length * len(bodies) * forces)
         recording.body_states = Table(BodyState, length * len(bodies))
         recording.joint_states = Table(JointState, length * len(joints))
+        recording.cables, recording.cable_states = Table.of(int, cables), Table(CableState, length * len(cables))
         recording.period, recording.flash_times = period, Table(float, 2)
         self._counter = Table(Recording, 1, recording.address).array["count"]  # quicker to read than the field
         self._times = recording.times.array
         self._body_states = recording.body_states.array.reshape(length, len(bodies))
         self._joint_states = recording.joint_states.array.reshape(length, len(joints))
+        self._cable_states = recording.cable_states.array.reshape(length, len(cables))
         self._forces = recording.forces.array.reshape(length, len(bodies) * forces, 4)[..., :3]
         self._live: LiveScene | None = None
 
@@ -137,6 +151,9 @@ class StepRecorder:
 
     def joint_states(self) -> NDArray[Any]:
         return self._rows(self._joint_states)
+
+    def cable_states(self) -> NDArray[Any]:
+        return self._rows(self._cable_states)
 
     def forces(self) -> Array:
         return self._rows(self._forces)

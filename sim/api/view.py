@@ -1,4 +1,4 @@
-"""The state in bulk, for drawing. Rows follow the scene's bodies and joints."""
+"""The state in bulk, for drawing. Rows follow the scene's bodies, joints and cables."""
 
 import numpy as np
 
@@ -43,6 +43,10 @@ class View:
     @property
     def turned(self) -> Array:
         return self._bodies("turned")
+
+    @property
+    def tensions(self) -> Array:
+        return frozen(self._live.engine.state.cables.array["tension"])
 
     @property
     def run_warnings(self) -> tuple[RunWarning, ...]:

@@ -11,6 +11,7 @@ BUMPS = 128  # wavelengths along a heightfield, which leaves each four cells
 XML_ELEMENTS = 50_000  # in a URDF file
 MOVING_JOINTS = 1_000  # of one robot, or one set of free bodies joined together: its mass matrix is dense
 JOINTS = 5_000  # under [joints]; also cables
+PATH_POINTS = 100  # of one cable
 LIST_LENGTH = 20_000  # such as a hull's points
 BODIES = 20_000  # copies included; also surfaces, parameters and viewpoints
 SHAPES = 100_000  # copies included

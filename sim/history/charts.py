@@ -130,6 +130,15 @@ def _joint_lines(trace: Trace, subject: str, window: Window, field: str) -> list
     return [line._replace(limit=np.where(limit < math.inf, limit, math.nan)) if limited else line]
 
 
+def _cables(scene: Scene, _: Trace) -> list[str]:
+    return [ALL, *(cable.name for cable in scene.cables)] if scene.cables else []
+
+
+def _cable_lines(trace: Trace, subject: str, window: Window, field: str) -> list[Line]:
+    names = [name for name in trace.cables if subject in (ALL, name)]
+    return [_line(name, _plain(Observable("cable", field, name)), trace, window) for name in names[:MOST_LINES]]
+
+
 def _moving(scene: Scene, _: Trace) -> list[str]:
     return [body.name for body in sorted(scene.bodies, key=lambda body: not body.free) if not body.fixed]
 
@@ -180,6 +189,8 @@ CHARTS = {
         ),
         Chart("Joint position", _joint_unit("value"), _driven_first, _field(_joint_lines, "value")),
         Chart("Joint speed", _joint_unit("speed"), _driven_first, _field(_joint_lines, "speed")),
+        Chart("Cable tension", _always("N"), _cables, _field(_cable_lines, "tension")),
+        Chart("Cable length", _always("m"), _cables, _field(_cable_lines, "length")),
         Chart("Position", _always("m"), _moving, _field(_body_lines, "position")),
         Chart("Velocity", _always("m/s"), _moving, _field(_body_lines, "velocity")),
         Chart("Angular velocity", _always("rad/s"), _moving, _field(_body_lines, "spin")),

@@ -92,6 +92,9 @@ class TraceSamples:
     def joint(self, name: str, field: str) -> Array:
         return self.rows[field][:, self.trace.joints.index(name)].astype(float)
 
+    def cable(self, name: str, field: str) -> Array:
+        return self.rows[field][:, self.trace.cables.index(name)].astype(float)
+
     def energy(self) -> Array:
         return self.rows["kinetic"] + self.rows["potential"]
 

@@ -203,6 +203,7 @@ class Project:
         if (new.body_names, new.surface_names) == (old.body_names, old.surface_names):
             project = Project(file, self._pcm, self._pcm_given)
             same = new.restart_when == old.restart_when and new.params.keys() == old.params.keys()
+            same &= len(new.scene.cables) == len(old.scene.cables)
             return project if same and len(new.scene.joints) == len(old.scene.joints) else project._restart_checked()
         return replace(self, _scene=file, _pcm=self._pcm.for_scene(scene_names(file)))._restart_checked()
 

@@ -31,6 +31,7 @@ OF_A_BODY = {name: VECTORS[vector][1] for name, (vector, _) in COMPONENTS.items(
 OF_A_BODY |= {"speed": "m/s", "spin": "rad/s", "tilt": "rad", "mass": "kg", "kinetic": "J"}
 OF_A_HINGE = {"value": "rad", "speed": "rad/s", "force": "N·m"}
 OF_A_SLIDER = {"value": "m", "speed": "m/s", "force": "N"}
+OF_A_CABLE = {"length": "m", "tension": "N"}
 OF_THE_WORLD = {"t": "s", "time": "s", "g": "m/s²", "energy": "J"}
 TOTALS = {"attaches": "", "releases": "", "first_release": "s", "missed_steps": "", "elapsed": "s"}  # since the start
 
@@ -62,9 +63,9 @@ class Place(Enum):
 class Observable(NamedTuple):
     """One number that a run has at each instant."""
 
-    kind: Literal["world", "total", "body", "joint", "param", "path", "series", "constant"]
+    kind: Literal["world", "total", "body", "joint", "cable", "param", "path", "series", "constant"]
     name: str
-    subject: str = ""  # the body or the joint
+    subject: str = ""  # the body, the joint or the cable
     unit: str = ""
 
     @property
@@ -75,7 +76,7 @@ class Observable(NamedTuple):
     @property
     def over_a_step(self) -> bool:
         """Whether it is a mean over the last step, and not the value at an instant."""
-        return self.vector in ("acceleration", "force") or (self.kind, self.name) == ("joint", "force")
+        return self.vector in ("acceleration", "force") or self[:2] in (("joint", "force"), ("cable", "tension"))
 
 
 class Term(NamedTuple):
@@ -150,6 +151,10 @@ class _Lookup:
     def joints(self) -> Names:
         return Names("joint", (joint.name for joint in self.source.scene.joints))
 
+    @cached_property
+    def cables(self) -> Names:
+        return Names("cable", (cable.name for cable in self.source.scene.cables))
+
     def need(self, name: str) -> Term:
         term = self.find(name) or _future_series(name)
         if term is None:
@@ -192,6 +197,7 @@ class _Lookup:
             lambda: self._of_a_body(name, OF_A_BODY),
             lambda: self._of_a_joint(name.removeprefix("joints.")),
             lambda: self._of_a_robot(name),
+            lambda: self._of_a_cable(name),
         ]
         return next(filter(None, (reading() for reading in readings)), None)
 
@@ -216,6 +222,11 @@ class _Lookup:
             return None
         slides = any(each.name == joint and each.kind == "slider" for each in self.source.scene.joints)
         return Observable("joint", field, joint, (OF_A_SLIDER if slides else OF_A_HINGE)[field])
+
+    def _of_a_cable(self, name: str) -> Observable | None:
+        subject, field = _subject_and_field(name)
+        cable = self.cables.get(subject) if field in OF_A_CABLE else None
+        return Observable("cable", field, cable, OF_A_CABLE[field]) if cable else None
 
     def _of_a_robot(self, name: str) -> Observable | None:
         """A link or a joint without its robot's name, where only one fits."""
@@ -256,6 +267,10 @@ class _Lookup:
                 return f"{shown(name)} should end in one of {', '.join(OF_A_BODY)}"
             if self.joints.get(subject):
                 return f"{shown(name)} should end in one of {', '.join(OF_A_HINGE)}"
+            if self.cables.get(subject):
+                return f"{shown(name)} should end in one of {', '.join(OF_A_CABLE)}"
+            if field in OF_A_CABLE and self.source.scene.cables and "." not in subject:
+                return self.cables.unknown(subject)
             if field in OF_A_HINGE and (field not in OF_A_BODY or "did you mean" in self.joints.hint(subject)):
                 return self.joints.unknown(subject)
             return self.bodies.unknown(subject) if field in OF_A_BODY else error.cause

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..expressions.units import unit_named, usual_unit
 from ..pcm.rules import Rules
@@ -13,6 +13,9 @@ from ..scene.schema.paths import Slot
 from ..scene.schema.reader import table_for, uses_names
 from ..scene.schema.tables import SCENE
 from ..scene.toml.writing import path_text
+
+_FITTED_CABLES = 50  # with more, it takes too long to fit each one's damping slider to its load
+_DRAG = (("linear drag", "N s/m"), ("quadratic drag", "N s²/m²"))
 
 
 @dataclass(frozen=True)
@@ -57,15 +60,21 @@ def scene_tunables(file: SceneFile) -> Iterator[Tunable]:
     groups += [
         top.child("bodies").child(name).child("motion") for name, body in values["bodies"].items() if body["motion"]
     ]
-    groups += [top.child("joints").child(name) for name in values["joints"]]
+    groups += [top.child(table).child(name) for table in ("joints", "cables") for name in values[table]]
     groups += [top.child("robots").child(name).child("servo") for name in values["robots"]]
+    overrides = [top.child("robots").child(name).child(key) for name in values["robots"] for key in ("joints", "links")]
+    groups += [table.child(name) for table in overrides for name in table.raw or ()]
     for group in groups:
         yield from _within(file, group, group)
+    for body in (top.child("bodies").child(name) for name, body in values["bodies"].items() if "drag" in body.given):
+        yield from _within(file, body, body.child("drag"))
 
 
 def _within(file: SceneFile, group: Slot, slot: Slot) -> Iterator[Tunable]:
     key = slot.key
-    if slot.value is None:
+    if slot.value is None or (isinstance(key, Number) and key.if_given and slot.raw is None):
+        return
+    if slot.path[::2] == ("cables", "damping") and group.value["stiffness"] is None:
         return
     if isinstance(key, Table | Typed):
         for name in table_for(key, slot.raw).keys:
@@ -77,6 +86,11 @@ def _within(file: SceneFile, group: Slot, slot: Slot) -> Iterator[Tunable]:
         value = slot.plain()
         parts = ["xyz"[part] if isinstance(part, int) else part for part in slot.path]
         place = path_text(tuple(parts)), ".".join(map(str, group.path)), " ".join(parts[len(group.path) :])
+        if slot.path[-2] == "drag" and isinstance(index := slot.path[-1], int):
+            label, unit = _DRAG[index]
+            place, key = (path_text(slot.path), place[1], label), replace(key, unit=unit)
+        if slot.path[::2] in (("robots", "joints", "kp"), ("robots", "joints", "kd")):
+            place = *place[:2], f"servo {place[2]}"
         if isinstance(key, Flag):
             yield Tunable(*place, value, "", 0, 1, key.doc, False)
         elif math.isfinite(value):
@@ -90,9 +104,22 @@ def _range(file: SceneFile, slot: Slot, key: Number) -> tuple[float, float]:
     start = source.plain() if source else None
     start = start if isinstance(start, int | float) and math.isfinite(start) else 0.0
     low, high = key.slider or (0, 0)
+    if slot.path[::2] == ("cables", "damping") and len(file.built.scene.cables) <= _FITTED_CABLES:
+        high = _critical_damping(file, str(slot.path[1]))
+    if key.positive and not high:
+        low = start / 10
     if not low < start < high:
         low, high = min(low, 3 * start if start < 0 else start), max(high, 3 * start)
     return max(low, key.minimum), min(high if high > low else low + 1, key.maximum)
+
+
+def _critical_damping(file: SceneFile, name: str) -> float:
+    """Of the heaviest body on a cable, at the stiffness that the file gives."""
+    scene, source = file.built.scene, file.source_slot(("cables", name, "stiffness"))
+    cable = next(cable for cable in scene.cables if cable.name == name)
+    held = {body for body, _ in cable.path}
+    mass = max(body.mass for body in scene.bodies if body.free and body.name in held)
+    return float(f"{2 * math.sqrt(((source and source.value) or cable.stiffness) * mass):.2g}")
 
 
 def _param(file: SceneFile, table: Slot) -> Iterator[Tunable]:

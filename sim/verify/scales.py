@@ -62,6 +62,9 @@ class Scales:
             return float((self._masses * speeds**2)[self._free].sum())
         if kind == "joint":
             subject = sim.project.scene.joints[sim.live_scene.joint_names.index(subject)].child
+        elif kind == "cable":
+            cable = sim.project.scene.cables[sim.live_scene.cable_names.index(subject)]
+            subject = next(body for body, _ in cable.path if body and self._free[sim.live_scene.body_names.index(body)])
         elif kind != "body":
             return 0.0
         row = sim.live_scene.body_names.index(subject)

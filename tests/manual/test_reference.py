@@ -6,7 +6,7 @@ import math
 import re
 
 from support.commands import exit_status
-from support.pages import first_column, page, sections
+from support.pages import ROOT, first_column, page, sections
 from support.schemas import schema_words
 
 from pcmlab.app.cli.commands import COMMANDS
@@ -53,7 +53,8 @@ def test_the_python_page_lists_exactly_the_public_members():
     sim = load("quadruped")
     sim.step(5)
     assert listed("Python API") == set(inspect.signature(load).parameters)
-    for thing in (sim, sim.body("trunk"), sim.joint("FR_hip_joint"), sim.robot("Dog"), sim.contacts[0]):
+    cable = load(ROOT / "tests" / "formats" / "cables.toml").cable("Line")
+    for thing in (sim, sim.body("trunk"), sim.joint("FR_hip_joint"), sim.robot("Dog"), cable, sim.contacts[0]):
         kind = type(thing).__name__
         assert listed(kind) == {name for name in dir(thing) if not name.startswith("_")} - INTERNAL.get(kind, set())
 

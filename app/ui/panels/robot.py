@@ -105,7 +105,8 @@ def _draw_joint(editor: Editor, playback: Playback, robot: Robot, joint: Joint) 
         tooltip(f"{joint.name} follows {joint.mimic.joint}" if joint.mimic else joint.name)
         return
     handle, angle = editor.sim.joint(joint.name), joint.kind == "hinge"
-    target = None if _at_start(editor.sim, playback) else handle.target
+    servos = editor.get(path_text(("robots", robot.name, "servo"))) is not None
+    target = handle.target if servos and not _at_start(editor.sim, playback) else None
     value, reach = handle.value if target is None else target, math.pi if angle else 0.5
     low, high = (end if abs(end) < 100 else math.copysign(reach, end) for end in joint.range or (-reach, reach))
     imgui.set_next_item_width(-1)

@@ -6,7 +6,7 @@ from ....sim.project.tunables import Tunable
 from ...lab.editor import Editor
 from ...view.labels import readable
 from ...view.theme import Theme
-from ..friction import friction_row, main_pair, pairs_note
+from ..friction import friction_row, main_pair, pairs_note, static_row
 from ..tunables import tunable_row
 from ..widgets import literal
 
@@ -31,6 +31,8 @@ def draw(editor: Editor, theme: Theme) -> None:
             for row in rows:
                 if table == "surfaces" and row.label == "friction":
                     friction_row(editor, theme, name, row)
+                elif table == "surfaces" and row.label == "static_friction":
+                    static_row(editor, name, row)
                 else:
                     tunable_row(
                         editor, row, readable(row.label.replace("motor max", "max").replace("servo max", "max"))

@@ -32,7 +32,7 @@ def build_body(builder: Builder, name: str, values: Values) -> Body:
                 builder.warn((*values.path, key), "has no effect on a fixed or driven body")
     items, motion = values["shapes"], values["motion"]
     shapes, solid = builder.part("shapes", (items, free), lambda: _shapes(builder, items, free))
-    mass, com, inertia = _mass(builder, values, solid)
+    mass, com, inertia = given_mass(builder, values, solid)
     body = Body(
         name,
         position=values["position"],
@@ -158,7 +158,8 @@ def _heightfield(reader: Reader, values: Values) -> Heightfield:
     return field
 
 
-def _mass(reader: Reader, values: Values, solid: Mass) -> Mass:
+def given_mass(reader: Reader, values: Values, solid: Mass) -> Mass:
+    """What a table's `mass`, `com` and `inertia` say. Those that it leaves out are filled in from `solid`."""
     mass, com = values["mass"] or solid.mass, values["com"] or solid.com
     if values["inertia"]:
         inertia = (*values["inertia"], 0.0, 0.0, 0.0)[:6]

@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ...base import limits
 from ...base.names import Names, shown
 from ...spatial.poses import placed
 from ..description import Body, Cable, CablePoint
@@ -26,6 +27,8 @@ def build_cables(builder: Builder, raw: Any, bodies: Sequence[Body]) -> tuple[di
 
 def _cable(reader: Reader, name: str, values: Values, bodies: Mapping[str, Body], names: Names) -> Cable | None:
     failures, path, where, kind = reader.failures, list[CablePoint](), values.path, values["type"]
+    if len(values["path"]) > limits.PATH_POINTS:
+        return reader.error((*where, "path"), f"has more points than the limit of {limits.PATH_POINTS}")
     for point in values["path"]:
         with reader.at((*point.path, "body")):
             path.append(CablePoint(point["body"] and names.find(point["body"]), point["point"]))

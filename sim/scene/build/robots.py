@@ -1,5 +1,6 @@
 """From a `[robots.NAME]` table and its URDF file to bodies and joints."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -20,6 +21,7 @@ from ..schema.reader import Values
 from ..toml.reading import KeyPath
 from .bodies import orientation
 from .incremental import Builder
+from .robot_overrides import joint_settings, link_settings
 
 
 class BuiltRobot(NamedTuple):
@@ -29,7 +31,7 @@ class BuiltRobot(NamedTuple):
 
 
 def build_robot(builder: Builder, name: str, values: Values) -> BuiltRobot | None:
-    """None if the file cannot be read. Also fills in `fixed`, and every joint's `pose` and target."""
+    """None if the file cannot be read. Also fills in `fixed`, every joint's `pose` and target, and the overrides."""
     if values["urdf"] is None:
         return None
     file = builder.keep("file", values["urdf"])
@@ -59,9 +61,11 @@ class _RobotBuilder:
     def build(self) -> BuiltRobot:
         values, urdf, servo = self.values, self.urdf, self.values["servo"]
         leaders = [name for name, joint in urdf.joints.items() if joint.has_value and not joint.mimic]
-        pose = joint_values(urdf, self.matched(values, "pose", "joint", leaders))
+        settings, links = joint_settings(self.builder, values, urdf), link_settings(self.builder, values, urdf)
+        nearest = {name: min(max(0.0, ends[0]), ends[1]) for name in leaders if (ends := settings[name]["range"])}
+        pose = joint_values(urdf, nearest | self.matched(values, "pose", "joint", leaders))
         for name in leaders:
-            if (ends := urdf.joints[name].range) and not ends[0] - 1e-9 <= pose[name] <= ends[1] + 1e-9:
+            if (ends := settings[name]["range"]) and not ends[0] - 1e-9 <= pose[name] <= ends[1] + 1e-9:
                 cause = f"{shown(name)} starts at {pose[name]:g}, outside its limits of {ends[0]:g} to {ends[1]:g}"
                 self.builder.warn((*values.path, "pose"), cause)
         values["pose"] = values["pose"] | {name: pose[name] for name in leaders}
@@ -79,9 +83,10 @@ class _RobotBuilder:
             body = Body(
                 f"{self.name}.{name}",
                 *poses[name],
-                mass=link.mass.mass,
-                com=link.mass.com,
-                inertia=link.mass.inertia,
+                mass=links[name]["mass"],
+                com=links[name]["com"],
+                inertia=(*links[name]["inertia"], 0.0, 0.0, 0.0)[:6],
+                drag=links[name]["drag"],
                 fixed=fixed,
                 shapes=builder.part(("shapes", name), inputs, partial(self.shapes, *inputs)),
                 group=None if values["self_collide"] else self.name,
@@ -154,12 +159,22 @@ class _RobotBuilder:
         servo, prefix = self.values["servo"], f"{self.name}."
         axis = placed(joint.axis, ORIGIN, child.quaternion)
         made = partial(Joint, prefix + joint.name, kind, prefix + joint.parent, child.name, child.position, axis)
-        made = partial(made, start=pose.get(joint.name, 0.0), damping=joint.damping)
+        if kind == "fixed":
+            return made()
+        own, start = self.values["joints"][joint.name], pose.get(joint.name, 0.0)
+        if kind == "ball":
+            kp, kd = (0.0, 0.0) if own["kp"] is None else (own["kp"], own["kd"])
+            return made(stiffness=own["stiffness"] + kp, damping=own["damping"] + kd)
+        passive = {key: own[key] for key in ("stiffness", "damping", "rest", "friction", "armature")}
+        made = partial(made, start=start, **passive)
         if joint.mimic:  # its own limits are dropped, since they could only conflict with the joint that it follows
             return made(mimic=replace(joint.mimic, joint=prefix + joint.mimic.joint))
-        if not servo or servo["kp"] is None or kind == "fixed":
-            return made(range=joint.range)
-        if kind == "ball":
-            return made(stiffness=servo["kp"], damping=joint.damping + servo["kd"])
-        limit = servo["max_force"] if "max_force" in servo.given else joint.effort
-        return made(range=joint.range, drive=Servo(servo["targets"][joint.name], servo["kp"], servo["kd"], limit))
+        if own["kp"] is None:
+            return made(range=own["range"])
+        target = servo["targets"][joint.name] if servo else Formula.constant(start)
+        return made(
+            range=own["range"],
+            drive=Servo(target, own["kp"], own["kd"], own["max_force"]),
+            max_speed=own["max_speed"] or math.inf,
+            doubtful_speed=bool(own["max_speed"]) and "max_speed" not in own.given,
+        )

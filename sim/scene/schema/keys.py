@@ -18,6 +18,7 @@ class Number:
     whole: bool = False
     timed: bool = False  # may use t, and is read as a Formula
     slider: tuple[float, float] | None = None  # a range that is widened to fit the file's value; None: no slider
+    if_given: bool = False  # it has its slider only where the file writes it
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ class Named:
 
     kind: str  # such as "body"
     item: "Key"
+    patterns: bool = False  # a path may bring in a new name that holds a *
 
 
 Key = Number | Flag | String | File | SurfaceName | Paint | Array | Table | Typed | Named

@@ -48,7 +48,8 @@ class Slot(NamedTuple):
             raw = raw[index] if isinstance(raw, list) else None
             return Slot((*self.path, index), key.item, value[index], raw, self)
         if isinstance(key, Named):
-            name, inner = str(part) if part in (value or ()) else Names(key.kind, value or ()).find(str(part)), key.item
+            known = part in (value or ()) or (key.patterns and "*" in str(part))
+            name, inner = str(part) if known else Names(key.kind, value or ()).find(str(part)), key.item
         elif isinstance(key, Table) or (isinstance(key, Typed) and raw is not None):
             table = table_for(key, raw)
             name = str(part) if part in table.keys else Names("key", table.keys).find(str(part))

@@ -114,6 +114,12 @@ COPIES = Table(
     optional=True,
 )
 
+
+def _extra(default: float | None, unit: str, doc: str, most: float = 0.0) -> Number:
+    """A number from 0 up, with a slider only where the file writes it."""
+    return Number(default, unit, doc, minimum=0, slider=(0, most), if_given=True)
+
+
 BODY = Table(
     {
         **POSE,
@@ -127,7 +133,7 @@ BODY = Table(
         "lock": Array(String(choices=AXES), default=()),
         "force": _triple("N", timed=True),
         "torque": _triple("N m", timed=True),
-        "drag": Array(Number(None, "", "A force of −(a + b·|v|)·v, as [a, b]", minimum=0), (2,), (0.0, 0.0)),
+        "drag": Array(_extra(None, "", "A force of −(a + b·|v|)·v, as [a, b]"), (2,), (0.0, 0.0)),
         "shapes": Array(SHAPE, default=()),
         "copies": COPIES,
     }
@@ -149,10 +155,10 @@ def _joint_keys(travel: str, effort: str) -> dict[str, Key]:
         "range": Array(Number(unit=travel), (2,)),
         "stiffness": Number(0.0, f"{effort}/{travel}", "A spring toward `rest`", minimum=0, slider=(0, 0)),
         "damping": Number(0.0, f"{effort} s/{travel}", "Effort against each unit of speed", minimum=0, slider=(0, 0)),
-        "rest": Number(0.0, travel, "The value at which its spring is slack"),
-        "friction": Number(0.0, effort, "Dry friction, which holds it against less", minimum=0),
-        "armature": Number(0.0, "kg m²" if travel == "rad" else "kg", "The inertia of a rotor geared to it", minimum=0),
-        "max_speed": Number(0.0, f"{travel}/s", "The top speed that its drive gives it; 0 is none", minimum=0),
+        "rest": Number(0.0, travel, "The value at which its spring is slack", slider=(-reach, reach), if_given=True),
+        "friction": _extra(0.0, effort, "Dry friction, which holds it against less"),
+        "armature": _extra(0.0, "kg m²" if travel == "rad" else "kg", "The inertia of a rotor geared to it"),
+        "max_speed": _extra(0.0, f"{travel}/s", "The top speed that its drive gives it; 0 is none"),
         "servo": Table(servo, ("kp",), optional=True),
         "motor": Table({"speed": speed, "max_force": max_force}, optional=True),
     }
@@ -190,6 +196,22 @@ ROBOT_SERVO = Table(
     ("kp",),
     optional=True,
 )
+ROBOT_JOINT = Table(
+    {
+        "kp": _extra(None, "N m/rad", "Its servo's effort for each unit of error"),
+        "kd": _extra(None, "N m s/rad", "Its servo's effort against each unit of speed"),
+        "max_force": _extra(math.inf, "N m", "The most that its servo can exert"),
+        "stiffness": _extra(None, "N m/rad", "A spring toward `rest`"),
+        "damping": _extra(None, "N m s/rad", "Effort against each unit of speed"),
+        **{key: _HINGE[key] for key in ("rest", "friction", "armature", "max_speed", "range")},
+    }
+)
+ROBOT_LINK = Table(
+    {
+        "mass": Number(None, "kg", "Its inertia is scaled with it", positive=True, slider=(0, 0), if_given=True),
+        **{key: BODY.keys[key] for key in ("com", "inertia", "drag")},
+    }
+)
 ROBOT = Table(
     {
         "urdf": File(),
@@ -200,6 +222,8 @@ ROBOT = Table(
         "pose": Named("joint", Number()),
         "servo": ROBOT_SERVO,
         "surfaces": Named("link", SurfaceName()),
+        "joints": Named("joint", ROBOT_JOINT, patterns=True),
+        "links": Named("link", ROBOT_LINK, patterns=True),
     },
     ("urdf",),
 )
@@ -228,10 +252,10 @@ WORLD = Table(
 SURFACE = Table(
     {
         "friction": Number(Surface.friction, "", "A pair gets the geometric mean", minimum=0, slider=(0, 1.5)),
+        "static_friction": _extra(None, "", "While it sticks. Unset: as `friction`", 1.5),
+        "rolling_friction": _extra(0.0, "m", "The most torque against rolling, for each newton of load", 0.005),
+        "spinning_friction": _extra(0.0, "m", "The most torque about the normal, for each newton of load", 0.005),
         "restitution": Number(Surface.restitution, "", "A pair gets the larger", 0, 1, slider=(0, 1)),
-        "static_friction": Number(None, "", "While it sticks. Unset: as `friction`", minimum=0),
-        "rolling_friction": Number(0.0, "m", "The most torque against rolling, for each newton of load", minimum=0),
-        "spinning_friction": Number(0.0, "m", "The same about the normal. A pair gets the larger", minimum=0),
     }
 )
 PARAM = Table(

@@ -30,6 +30,7 @@ def read_joint(element: Element, name: str, links: Names) -> list[Joint]:
         raise element.child("axis").error(f"the axis of {shown(name)} cannot be zero")
     limit, axis = element.child("limit"), unit(axis)
     joint = replace(joint, kind="hinge", axis=axis, effort=abs(limit.number("effort", 0.0)) or math.inf)
+    joint = replace(joint, velocity=_amount(limit, "velocity"), friction=_amount(element.child("dynamics"), "friction"))
     if kind == "planar":
         x, y = (placed(along, ORIGIN, z_onto(axis)) for along in ((1, 0, 0), (0, 1, 0)))
         inner = replace(joint, position=ORIGIN, quaternion=UPRIGHT)
@@ -48,6 +49,16 @@ def read_joint(element: Element, name: str, links: Names) -> list[Joint]:
         ratio, offset = mimic.number("multiplier", 1.0), mimic.number("offset", 0.0)
         joint = replace(joint, mimic=Mimic(mimic.text("joint"), ratio, offset))
     return [replace(joint, kind="slider" if kind == "prismatic" else "hinge")]
+
+
+def _amount(element: Element, name: str) -> float:
+    """0 for none, which a negative or an infinite number also means. What cannot be read does not stop the file."""
+    try:
+        value = element.number(name, 0.0)
+    except InputError as error:
+        element.warn(f"{error.cause}; it is taken as none")
+        return 0.0
+    return value if 0 < value < math.inf else 0.0
 
 
 def _link(end: Element, links: Names) -> str:

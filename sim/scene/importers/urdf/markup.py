@@ -73,7 +73,9 @@ class Element:
             plain = all(re.fullmatch(rf"[-+]?{NUMBER}", word) for word in words)
             if plain and all(abs(float(word)) <= limits.MAGNITUDE for word in words):
                 return tuple(map(float, words))
-            if name in ("lower", "upper", "effort") and (plain or words[0].lower() in ("inf", "+inf", "-inf")):
+            if name in ("lower", "upper", "effort", "velocity") and (
+                plain or words[0].lower() in ("inf", "+inf", "-inf")
+            ):
                 return (float("-inf" if words[0].startswith("-") else "inf"),)
         wanted = "a finite number" if counts == (1,) else f"{counts[-1]} finite numbers"
         hint = f"; {DECIMAL_COMMA}" if tight_comma else ""

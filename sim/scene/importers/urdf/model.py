@@ -30,7 +30,9 @@ class Joint:
     axis: Triple = (1.0, 0.0, 0.0)  # in the child's frame
     range: tuple[float, float] | None = None
     effort: float = float("inf")
+    velocity: float = 0.0  # its limit; 0 is none
     damping: float = 0.0
+    friction: float = 0.0
     mimic: Mimic | None = None  # the joint that it follows is never itself a mimic
 
     @property
