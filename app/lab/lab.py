@@ -80,6 +80,7 @@ class Lab:
         """Shows or hides the building tools and their panels."""
         if self.lesson is None:
             self.builder.set_active(building)
+            self.options.presenting &= not building
             for title in ("Build", "Inspector"):
                 self.panels.chosen.pop(title, None)
             self.panels.raised = "Inspector" if building else None

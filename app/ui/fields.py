@@ -251,13 +251,13 @@ class Form:
         if imgui.button(f"Add###{_id(slot)} add"):
             self._builder.write(slot.path, starter(str(slot.path[-1]), slot.key))
 
-    def _inner_table(self, slot: Slot, title: str) -> None:
+    def _inner_table(self, slot: Slot, title: str, folded: bool = False) -> None:
         if slot.value is None:
             self._label(slot, title)
             self._add_button(slot)
             return
         flags = imgui.TreeNodeFlags_.allow_overlap.value
-        if (slot.raw is not None and slot.path != ("camera",)) or slot.path == ("world",):
+        if (slot.raw is not None and not folded and slot.path != ("camera",)) or slot.path == ("world",):
             flags |= imgui.TreeNodeFlags_.default_open.value
         unfolded = imgui.collapsing_header(f"{literal(title)}###{_id(slot)}", flags)
         tooltip(_tip(slot))
@@ -276,7 +276,10 @@ class Form:
         name, count = str(slot.path[-1]), len(slot.value or ())
         noun = "point" if name == "path" else name.removesuffix("s")
         for index in range(count):
-            self._inner_table(slot.child(index), readable(noun) + (f" {index + 1}" if count > 1 else ""))
+            table = slot.child(index)
+            kind = f": {table.value['type']}" if "type" in table.value else ""
+            title = readable(noun) + (f" {index + 1}{kind}" if count > 1 else "")
+            self._inner_table(table, title, folded=bool(kind) and count > 2)
         if imgui.small_button(f"Add a {noun}###{_id(slot)} add"):
             self._builder.add_element(slot)
 

@@ -80,7 +80,7 @@ def _carry(builder: Builder, state: HandleState, pen: "_Pen", hovered: bool) -> 
         if pointer.camera.flat and item not in builder.selection.items:
             builder.selection.click(item, False, hit.body)
         if item in builder.selection.items:
-            state.carried = Transform(builder.project, builder.selection.placed, builder.snapping.contact), hit.point
+            state.carried = builder.begin_drag(), hit.point
     if state.carried and builder.selection.placed and imgui.is_mouse_dragging(0, 4):
         (transform, held), reach = state.carried, _REACH * pointer.camera.metres_per_pixel
         if io.mouse_delta.x or io.mouse_delta.y:
@@ -242,7 +242,7 @@ def _gizmo(builder: Builder, state: HandleState, pen: _Pen, hovered: bool) -> No
     if not gizmo.is_using():
         state.transform = None
         return
-    state.transform = state.transform or Transform(project, items, builder.snapping.contact)
+    state.transform = state.transform or builder.begin_drag()
     now = np.array(state.matrix.values, float).reshape(4, 4)
     edited, describe = _edit_for(builder, state.transform, state.first, now, pen.pointer)
     if np.isfinite(now).all() and abs(now - state.last).max() > 1e-5:

@@ -18,7 +18,7 @@ class PairFriction(NamedTuple):
 
 
 def pair_frictions(scene: Scene, rules: Rules) -> dict[str, list[PairFriction]]:
-    """By surface. Those that it may rest on come first, and of those the ones that the scene has named."""
+    """By surface. What it may rest on comes first: named surfaces, and later bodies before the floor."""
     pairs, own = Pairs(scene, rules, merge_above=0), {surface.name: surface.friction for surface in scene.surfaces}
     found: dict[str, dict[tuple[str, str], PairFriction]] = {}
     for first, second, match in pairs.touching() if len(pairs.groups) <= _MOST_GROUPS else ():
@@ -32,6 +32,6 @@ def pair_frictions(scene: Scene, rules: Rules) -> dict[str, list[PairFriction]]:
             pair = PairFriction(other.surface, mu, rule, not other.moves)
             found.setdefault(one.surface, {}).setdefault((other.surface, rule), pair)
     return {
-        surface: sorted(each.values(), key=lambda pair: (not pair.supports, pair.other == "Default"))
+        surface: sorted(reversed(each.values()), key=lambda pair: (not pair.supports, pair.other == "Default"))
         for surface, each in found.items()
     }

@@ -187,6 +187,11 @@ class Builder:
             )
         )
 
+    def begin_drag(self) -> Transform:
+        """A camera that held a dragged body would run away with it, so it lets go."""
+        self.viewport.navigate("drop")
+        return Transform(self.project, self.selection.placed, self.snapping.contact)
+
     def delete(self) -> None:
         if items := self._chosen():
             self.edit(lambda project: project.remove(*(item.path for item in items)))

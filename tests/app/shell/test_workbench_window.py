@@ -86,7 +86,7 @@ def test_edit_rules_pull_crash_and_recover(tmp_path):
         window.until("lab.runner.scene.title == 'Climber' and lab.runner.ready")
 
         window.key("space")
-        start = window.body("Body")
+        start = window.point(*window.ask("sim.body('Body').position"))  # its middle is the gap between its rails
         window.xdotool("keydown", "ctrl")
         window.drag(start, (start[0] - 80, start[1]))
         window.xdotool("keyup", "ctrl")
