@@ -32,6 +32,6 @@ def pair_frictions(scene: Scene, rules: Rules) -> dict[str, list[PairFriction]]:
             pair = PairFriction(other.surface, mu, rule, not other.moves)
             found.setdefault(one.surface, {}).setdefault((other.surface, rule), pair)
     return {
-        surface: sorted(reversed(each.values()), key=lambda pair: (not pair.supports, pair.other == "Default"))
+        surface: sorted([*each.values()][::-1], key=lambda pair: (not pair.supports, pair.other == "Default"))
         for surface, each in found.items()
     }
