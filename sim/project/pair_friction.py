@@ -31,7 +31,8 @@ def pair_frictions(scene: Scene, rules: Rules) -> dict[str, list[PairFriction]]:
         for one, other in ((first, second), (second, first)):
             pair = PairFriction(other.surface, mu, rule, not other.moves)
             found.setdefault(one.surface, {}).setdefault((other.surface, rule), pair)
+    latest_first = {surface: [*each.values()][::-1] for surface, each in found.items()}
     return {
-        surface: sorted([*each.values()][::-1], key=lambda pair: (not pair.supports, pair.other == "Default"))
-        for surface, each in found.items()
+        surface: sorted(each, key=lambda pair: (not pair.supports, pair.other == "Default"))
+        for surface, each in latest_first.items()
     }

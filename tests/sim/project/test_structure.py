@@ -187,3 +187,20 @@ def test_a_run_goes_on_through_a_rename_as_if_nothing_had_happened():
     assert (sim.view.positions == twin.view.positions).all() and sim.events[0].a == "Hook"
     for ours, theirs in (("Trunk.z.max", "Body.z.max"), ("Trunk.z.change", "Body.z.change"), ("attaches", "attaches")):
         assert sim.read(ours) == twin.read(theirs)
+
+
+def test_a_cable_follows_its_body_and_its_own_rename_and_goes_with_the_body(sim):
+    sim.add("bodies.Ball", BALL)
+    sim.add("cables.Line", {"type": "rope", "path": [{"point": [0, 2, 6]}, {"body": "Ball"}]})
+    sim.set("restart_when", "Line.tension > 1e6")
+    line = sim.cable("Line")
+    sim.run(0.05)
+    sim.rename("bodies.Ball", "Bob")
+    sim.rename("cables.Line", "Cord")
+    sim.run(0.05)
+    assert line.tension == pytest.approx(9.81 * sim.body("Bob").mass) and sim.time == pytest.approx(0.1)
+    assert 'restart_when = "Cord.tension > 1e6"' in saved(sim)[0]
+    sim.set("restart_when", "t > 1")
+    sim.remove("bodies.Bob")
+    with pytest.raises(InputError):
+        _ = line.tension
