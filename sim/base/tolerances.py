@@ -8,7 +8,8 @@ and never timed, so that a run repeats exactly.
 # Touching and apart
 
 SKIN = 1e-4  # thicknesses. A smaller gap is closed, and a deeper overlap is removed. Well above what the solver leaves
-RESTING_SKIN = 2e-3  # thicknesses. The same under load in a heap, where removing less would keep a tall one swaying
+ARRIVED = 1e-6  # thicknesses. The same for a point that is still approaching
+RESTING_SKIN = 2e-3  # thicknesses. The skin under load in a heap, where removing less would keep a tall one swaying
 CLEARANCE = 0.005  # thicknesses. A wider gap is "apart": far above the solver's error, and too small to see
 MARGIN = 2 * CLEARANCE  # thicknesses. How far past its reach a shape looks, so that "apart" can be measured
 REACH_HEADROOM = 1.25  # A body looks this much farther than its speed would take it, since its speed may rise
@@ -39,10 +40,8 @@ RANGE_CLOSED = 1e-6  # spans. A joint this near to its limit is at it
 MOST_TURN = 0.05  # rad in a substep, for a body with contacts or joints: 0.02% in its rates
 MOST_SWING = 0.5  # thicknesses that turning may move a surface in a substep, so that nothing thin is passed
 MOST_PHASE = 0.13  # rad of a driven motion or a formula in a substep. Slip begins within a substep, at a cost of 0.1%
-MOST_DECAY = 0.1  # time constants of quadratic drag in a substep, while it still changes the speed
-MOST_FLUTTER = (
-    0.25  # rad in a substep of a lone body's swing under the tension of pins or cables, far from the unstable 2
-)
+MOST_DECAY = 0.05  # of its speed, that quadratic drag may take from a body in a substep
+MOST_FLUTTER = 0.25  # rad in a substep of a lone body's swing under a pin's or a cable's tension. 2 is unstable
 FREE_TURN = 0.1  # rad in one piece of a free body's turning, within which the midpoint iteration converges quickly
 MOST_FREE_PIECES = 1024  # A faster body turns about its angular momentum, which still keeps that and its energy
 SPRING_ERROR = 5e-4  # of the frequency of a spring that holds all of a mechanism's energy

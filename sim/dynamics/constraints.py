@@ -85,7 +85,8 @@ def solve_velocities(world: World) -> int:
     problem.sudden, problem.cramped, problem.rough = False, False, math.inf
     problem.tolerance, problem.facets = world.model.tolerance, world.model.facets
     island.overlapped, island.pace, island.bounce = False, 0.0, 0.0
-    island.patch_count, status = 0, add_rows(world)
+    island.patch_count = 0
+    status = add_rows(world)
     if status != DONE:
         return status
     for block in problem.blocks[: problem.block_count]:

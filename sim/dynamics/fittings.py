@@ -6,10 +6,10 @@ from ..base.tolerances import EVENT_TIME, MOST_DECAY
 from ..native import kernel
 from ..native.unit import Unit
 from ..spatial.vectors import X_AXIS, ZERO, Mat3, Vec3, cross, greater, lesser, norm, perpendicular
+from .articulation_errors import note_stretch
 from .cables import add_cable, follow_cable, look_at_cable, pull_links, read_cable, review_cable
 from .islands import has_drag
 from .phases import ADD_ROWS, FOLLOW, LOOK_AHEAD, PULL_LINKS, READ, REVIEW
-from .planning import limit_to
 from .rows.blocks import NONE, UNBOUNDED, add_relative, has_room, new_box, slots_of
 from .rows.joints import add_along_joint
 from .rows.results import is_brief
@@ -21,11 +21,10 @@ from .world import DONE, NO_ROWS, World
 
 
 @kernel
-def follow_drag(world: World, index: int) -> None:
-    body, speed = world.model.bodies[index], norm(world.work.now[index].velocity)
-    change = norm(world.state.bodies[index].acceleration) + (0.0 if speed > 0.0 else norm(world.model.gravity))
-    rate = body.quadratic_drag / body.mass
-    limit_to(world, MOST_DECAY / math.sqrt(rate * change + 1e-300), index)
+def review_drag(world: World, index: int) -> None:
+    """Its linearisation holds while the speed changes little, as it does once the terminal speed is reached."""
+    body, change = world.model.bodies[index], norm(world.work.end[index].velocity - world.work.now[index].velocity)
+    note_stretch(world, math.sqrt(body.quadratic_drag / body.mass * change * world.island.step) / MOST_DECAY, index)
 
 
 @kernel
@@ -135,8 +134,8 @@ def run_fittings(world: World) -> int:
         else:
             read_cable(world, index)
     for index in island.bodies:
-        if phase == FOLLOW and world.model.bodies[index].quadratic_drag > 0.0:
-            follow_drag(world, index)
+        if phase == REVIEW and world.model.bodies[index].quadratic_drag > 0.0 and not island.impact:
+            review_drag(world, index)
     for index in island.joints:
         if phase == REVIEW and world.work.joints[index].fitting_block >= 0:
             review_friction(world, index)

@@ -23,6 +23,10 @@ TWO = (0.2113248654051871, 0.7886751345948129)
 # Gauss-Jacobi, for the distance from the apex of a triangle.
 RADII = (0.3550510257216822, 0.8449489742783178)
 RADIUS_WEIGHTS = (0.3639172365120457, 0.6360827634879543)
+# The same for a disc, which needs more: it can slide about any point inside it for the whole of a stop.
+RINGS = (0.1397598643437806, 0.4164095676310832, 0.7231569863618762, 0.9428958038854823)
+RING_WEIGHTS = (0.0623619419000161, 0.2596950952164649, 0.4069291360205429, 0.2710138268629760)
+RING_SAMPLES = (4, 10, 14, 12)
 
 
 @inline
@@ -49,6 +53,19 @@ def place_on_line(first: Vec3, last: Vec3, samples: Table[Block]) -> int:
 
 
 @kernel
+def place_on_disc(rim: Vec3, samples: Table[Block]) -> int:
+    """In rings, inside the true circle through a point of the outline."""
+    count, radius, start = 0, norm(rim - X_AXIS), math.atan2(rim.z, rim.y)
+    for ring in range(4):
+        for k in range(RING_SAMPLES[ring]):
+            angle, reach = start + 2.0 * math.pi * (k + 0.5 * ring) / RING_SAMPLES[ring], radius * RINGS[ring]
+            samples[count].mode = Vec3(1.0, reach * math.cos(angle), reach * math.sin(angle))
+            samples[count].room = RING_WEIGHTS[ring] / RING_SAMPLES[ring]
+            count += 1
+    return count
+
+
+@kernel
 def place_samples(outline: Table[Block], is_line: bool, is_disc: bool, samples: Table[Block]) -> int:
     """Give samples their places and areas. Returns how many there are."""
     count, first = 0, outline[0].mode
@@ -57,6 +74,8 @@ def place_samples(outline: Table[Block], is_line: bool, is_disc: bool, samples: 
         for cone in outline:
             first, last = cone.mode if cone.mode.y < first.y else first, cone.mode if cone.mode.y > last.y else last
         return place_on_line(first, last, samples)
+    if is_disc:
+        return place_on_disc(first, samples)
     if len(outline) == 4:
         b = next_corner(outline, first)
         c = next_corner(outline, b)
@@ -74,8 +93,6 @@ def place_samples(outline: Table[Block], is_line: bool, is_disc: bool, samples: 
         following = next_corner(outline, corner)
         for along in TWO:
             edge = corner + (following - corner) * along - X_AXIS
-            if is_disc:  # its outline is a polygon inside the true rim
-                edge *= norm(first - X_AXIS) / norm(edge)
             for k in range(2):
                 samples[count].mode = X_AXIS + edge * RADII[k]
                 samples[count].room = RADIUS_WEIGHTS[k] * area_of(corner, following)

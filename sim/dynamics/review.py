@@ -78,7 +78,8 @@ def review_points(world: World, index: int) -> float:
         elif block.impulse.z > 0.0 and plain:
             velocity = block.end
             if pair.law.pull == 0.0 and island.bounce == 0.0:
-                island.surplus += 0.5 * dot(block.impulse, block.start + velocity)
+                work_done = 0.5 * dot(block.impulse, block.start + velocity)
+                island.surplus += work_done - SOLVER_NOISE * world.model.tolerance * block.impulse.z
             breaks = point.regime == STICKING and point.static > point.mu and island.locating and not island.impact
             if (
                 breaks

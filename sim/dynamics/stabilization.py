@@ -4,6 +4,7 @@ Overlap never enters the velocities. It is removed by a separate shift, which th
 """
 
 from ..base.tolerances import (
+    ARRIVED,
     BLOW,
     CLOSING_TICKS,
     EVENT_SHARE,
@@ -28,11 +29,11 @@ OUT_OF_REACH = 1e4  # m/s: the room of a row that is only watched, so that the t
 
 @inline
 def is_closed(work: PairWork, point: Point) -> bool:
-    """A point that is approaching is only closed if it arrives within the tick, since it may yet pass by."""
+    """A point that is approaching is only closed once it has arrived, since it may yet pass by."""
     if point.load > 0.0:
         return point.gap <= RESTING_SKIN * point.thickness
-    passing = point.approach == 0.0 and dot(point.velocity, point.normal) < -work.negligible
-    return point.gap <= SKIN * point.thickness and not passing
+    approaching = dot(point.velocity, point.normal) < -work.negligible
+    return point.gap <= (ARRIVED if approaching else SKIN) * point.thickness
 
 
 @inline
@@ -92,7 +93,7 @@ def close_gap(world: World, pair: Pair, work: PairWork, point: Point, block: Blo
     if gap < noise or (resting and point.gap < (skin if point.load > 0.0 else noise)):
         gap = 0.0
     room = room_for(world, gap, speed, closed, speed > slowest_blow(work, point))
-    if -speed > room and speed * speed < EVENT_SHARE * EVENT_SHARE * dot(point.velocity, point.velocity):
+    if point.load == 0.0 and -speed > room and -speed < EVENT_SHARE * norm(point.velocity):
         room = max(room, min(-speed, 2.0 * gap / island.step + speed))  # it grazes, as over a seam, and may go on
     block.room = room
     if island.impact and point.restitution > 0.0 and -speed > max(room, work.negligible):

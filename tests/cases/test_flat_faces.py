@@ -1,0 +1,122 @@
+"""A flat face bears an even pressure, or a linear one, and supports share a load as equal springs would."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+import trimesh
+from pytest import approx
+from scipy.integrate import solve_ivp
+from support.building import STEP, G, ball, box, build, floor, rotation, trace
+
+from pcmlab.sim import load
+
+PARTS = Path(__file__).parent / "parts"
+SQUARE = np.sqrt(2) + np.arcsinh(1)
+
+
+def disc(radius, thickness, **keys):
+    shape = {"type": "cylinder", "radius": radius, "from": [0, 0, -thickness / 2], "to": [0, 0, thickness / 2]}
+    return {"position": [0, 0, thickness / 2], "shapes": [shape], **keys}
+
+
+def stop_time(sim, seconds, read):
+    return STEP * (1 + np.argmax(trace(sim, seconds, read) < 1e-6))
+
+
+@pytest.mark.parametrize(("offset", "turn"), [(0.01, 11.235), (0.02, 14.636), (0.035, 14.174)])
+def test_a_pushed_square_turns_as_its_limit_surface_says(offset, turn):
+    finger = ball(0.001, [-0.046, offset, 0.002], "Ice", motion={"type": "path", "x": "0.001*t"})
+    bodies = {"Floor": floor(), "Square": box([0.09, 0.09, 0.013], [0, 0, 0.0065]), "Finger": finger}
+    sim = build(bodies, friction=0.25, surfaces={"Ice": {"friction": 0}})
+    sim.run(0.5)
+    assert -rotation(sim.body("Square")).as_rotvec()[2] / 0.0005 == approx(turn, rel=0.03)
+
+
+@pytest.mark.parametrize(("side", "spin"), [(0.1, 30), (0.005, 300), (2, 1)])
+@pytest.mark.parametrize("ground", [floor(), box([9, 9, 1], [0, 0, -0.5], fixed=True)], ids=["plane", "box"])
+def test_a_spinning_square_stops_under_an_even_pressure(side, spin, ground):
+    square = box([side, side, side / 10], [0, 0, side / 20], angular_velocity=[0, 0, spin])
+    sim = build({"Floor": ground, "Square": square}, friction=0.3)
+    stop = stop_time(sim, 0.6, lambda: abs(sim.body("Square").angular_velocity[2]))
+    assert stop == approx(spin * side / (0.3 * G * SQUARE), rel=0.02)
+    assert np.abs(sim.body("Square").position[:2]).max() < 1e-4 * side and not sim.run_warnings
+
+
+def test_a_spinning_mesh_stops_like_a_box(tmp_path):
+    trimesh.creation.box([0.1, 0.1, 0.01]).export(tmp_path / "square.stl")
+    square = {"position": [0, 0, 0.005], "shapes": [{"type": "mesh", "file": str(tmp_path / "square.stl")}]}
+    sim = build({"Floor": floor(), "Square": {**square, "angular_velocity": [0, 0, 30]}}, friction=0.3)
+    stop = stop_time(sim, 0.6, lambda: abs(sim.body("Square").angular_velocity[2]))
+    assert stop == approx(3 / (0.3 * G * SQUARE), rel=0.02)
+
+
+def test_a_spinning_disc_stops_under_an_even_pressure():
+    sim = build({"Floor": floor(), "Disc": disc(0.05, 0.002, angular_velocity=[0, 0, 40])}, friction=0.3)
+    stop = stop_time(sim, 0.7, lambda: abs(sim.body("Disc").angular_velocity[2]))
+    assert stop == approx(0.75 * 40 * 0.05 / (0.3 * G), rel=0.02)
+
+
+def test_a_sliding_and_spinning_disc_stops_doing_both_at_once():
+    sim = build(
+        {"Floor": floor(), "Disc": disc(0.05, 0.002, velocity=[1, 0, 0], angular_velocity=[0, 0, 20])}, friction=0.3
+    )
+    body = sim.body("Disc")
+    speed, rim = trace(sim, 0.6, lambda: (np.hypot(*body.velocity[:2]), 0.05 * abs(body.angular_velocity[2]))).T
+    assert STEP * (1 + np.argmax(speed < 1e-6)) == approx(0.4554, rel=0.02)
+    assert abs(np.argmax(speed < 1e-6) - np.argmax(rim < 1e-6)) <= 1
+    assert (speed / (rim + 1e-30))[np.argmax(speed < 0.05)] == approx(0.688, rel=0.1)
+
+
+def test_a_load_off_centre_presses_linearly():
+    """Against the same square as a grid of points, with the centre of mass over the centre of the linear pressure."""
+    side, offset, mu = 0.1, 0.012, 0.3
+    x, y = (grid.ravel() for grid in np.meshgrid(*2 * [side * (np.arange(80) - 39.5) / 80]))
+    share = (1 + 12 * offset * x / side**2) / len(x)
+
+    def rates(_, state):  # in the square's own axes
+        u, v, spin = state
+        slip = np.array([u - spin * y, v + spin * (x - offset)])
+        force = -mu * G * share * slip / np.hypot(*slip)
+        torque = ((x - offset) * force[1] - y * force[0]).sum()
+        return force[0].sum() + spin * v, force[1].sum() - spin * u, torque / (side**2 / 6)
+
+    keys = {"com": [offset, 0, 0], "mass": 1, "inertia": [side**2 / 12, side**2 / 12, side**2 / 6]}
+    square = box([side, side, 1e-3], [0, 0, 5e-4], angular_velocity=[0, 0, 30], **keys)
+    sim = build({"Floor": floor(), "Square": square}, friction=mu)
+    start = [*sim.body("Square").velocity[:2], 30]
+    sim.run(0.3)
+    expected = solve_ivp(rates, (0, 0.3), start, rtol=1e-7).y[2, -1]
+    assert 30 - sim.body("Square").angular_velocity[2] == approx(30 - expected, rel=0.01)
+
+
+@pytest.mark.parametrize(("share", "turns"), [(0.97, False), (1.03, True)])
+def test_a_face_holds_a_torque_up_to_its_limit_without_creep(share, turns):
+    torque = share * 0.3 * G * 0.1 * SQUARE / 6
+    sim = build(
+        {"Floor": floor(), "Square": box([0.1, 0.1, 0.01], [0, 0, 0.005], mass=1, torque=[0, 0, torque])}, friction=0.3
+    )
+    sim.run(1)
+    angle = rotation(sim.body("Square")).magnitude()
+    assert angle > 0.5 if turns else angle < 1e-7
+
+
+def test_a_cart_with_wide_wheels_turns_about_their_middles():
+    sim = load(PARTS / "wide-wheels.toml")
+    sim.run(2)
+    assert abs(trace(sim, 1, lambda: sim.body("C").angular_velocity[2]).mean()) == approx(1.121, rel=0.02)
+
+
+@pytest.mark.parametrize("foot", [{"type": "sphere", "radius": 0.01}, {"type": "box", "size": [0.02] * 3}], ids=str)
+@pytest.mark.parametrize(
+    ("center", "loads"),
+    [((0.15, 0.06), [1.5, 0.9, 0.5, 1.1]), ((0.35, 0.21), [2.8, 0.6, 0, 0.6])],  # in the second, one foot lifts
+)
+def test_a_tables_legs_share_its_weight_as_equal_springs(foot, center, loads):
+    places = [(0.5, 0.3), (-0.5, 0.3), (-0.5, -0.3), (0.5, -0.3)]
+    table = {"mass": 10, "com": [*center, 0.3], "shapes": [{**foot, "position": [*place, 0.01]} for place in places]}
+    tiles = {f"Tile{k}": box(0.1, [*place, -0.05], fixed=True) for k, place in enumerate(places)}
+    sim = build({"Table": table, **tiles})
+    for _ in range(3):
+        sim.run(0.2)
+        assert [-sim.read(f"{name}.fz") for name in tiles] == approx(np.array(loads) * 10 * G / 4, rel=0.02, abs=1e-3)

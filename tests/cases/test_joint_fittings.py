@@ -1,0 +1,65 @@
+"""A joint's dry friction, armature, rest value and top speed."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from support.building import NO_GRAVITY, G, ball, build, hinge, trace
+
+INERTIA = 0.004  # of the wheel
+
+
+def wheel(torque=0.0, spin=0.0, **keys):
+    body = ball(0.1, [0, 0, 0], mass=1, torque=[torque, 0, 0], angular_velocity=[spin, 0, 0])
+    return build({"Wheel": body}, joints={"Axle": hinge(None, "Wheel", [0, 0, 0], **keys)}, world=NO_GRAVITY)
+
+
+@pytest.mark.parametrize("torque", [0.199, -0.199, 0.21, -0.3])
+def test_dry_friction_holds_less_without_creep_and_yields_to_more(torque):
+    sim = wheel(torque, friction=0.2)
+    sim.run(1)
+    assert sim.read("Axle.value") == approx((torque - np.clip(torque, -0.2, 0.2)) / INERTIA / 2, rel=1e-4, abs=1e-9)
+
+
+@pytest.mark.parametrize("friction", [0.05, 30])
+def test_a_wheel_coasts_to_a_stop(friction):
+    sim = wheel(spin=10, friction=friction)
+    sim.run(1)
+    assert sim.read("Axle.value") == approx(50 * INERTIA / friction, rel=2e-3)
+    assert sim.body("Wheel").angular_velocity[0] == approx(0, abs=1e-9)
+
+
+def test_a_spring_with_dry_friction_loses_the_same_in_each_swing():
+    sim = wheel(stiffness=1, rest=1, friction=0.06)  # swings of 1, 0.88, … 0.16, then 0.04, which friction holds
+    angles = trace(sim, 2.5, lambda: sim.read("Axle.value")) - 1
+    assert angles.max() == approx(0.88, rel=1e-3) and angles[-1] == approx(-0.04, abs=1e-3)
+
+
+def test_a_slider_holds_a_weight_by_friction():
+    joint = {"type": "slider", "child": "Load", "axis": [0, 0, 1], "friction": 9}
+    sim = build({"Load": ball(0.1, [0, 0, 0], mass=1)}, joints={"Rail": joint})
+    sim.run(1)
+    assert sim.body("Load").velocity[2] == approx(9 - G)
+    sim.set("joints.Rail.friction", 20)
+    sim.run(1)
+    assert sim.body("Load").position[2] == approx((9 - G) / 2 - (G - 9) ** 2 / (2 * (20 - G)), rel=1e-4)
+
+
+def test_armature_adds_to_the_inertia_and_the_energy():
+    sim = wheel(0.1, armature=0.016)
+    sim.run(1)
+    assert sim.body("Wheel").angular_velocity[0] == approx(5) and sim.energy() == approx(0.25)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("drive", ["servo", "motor"])
+def test_a_drive_reaches_its_top_speed_and_no_more(drive, sign):
+    keys = {"target": 6 * sign, "kp": 50, "kd": 1} if drive == "servo" else {"speed": 30 * sign}
+    sim = wheel(max_speed=4, **{drive: {**keys, "max_force": 2}})
+    speeds = sign * trace(sim, 1, lambda: sim.body("Wheel").angular_velocity[0])
+    assert speeds.max() <= 4 + 1e-6 and speeds[20:] == approx(4, rel=1e-6)
+
+
+def test_a_load_beyond_the_drives_strength_turns_it_faster_than_its_top_speed():
+    sim = wheel(0.3, spin=4, max_speed=4, motor={"speed": 30, "max_force": 0.2})
+    sim.run(1)
+    assert sim.body("Wheel").angular_velocity[0] == approx(4 + 0.1 / INERTIA, rel=1e-3)
