@@ -39,7 +39,7 @@ class Pcmlab:
 class Mujoco:
     """Stepped natively. The plate is a heavy body on a spring whose steps fall exactly on the shaker's sine."""
 
-    option, contact = "", ""
+    option, flags, contact = "", "", ""
 
     def __init__(self, project: Project) -> None:
         import mujoco
@@ -54,7 +54,8 @@ class Mujoco:
         roots = "".join(self.body(body, None) for body in scene.bodies if body.name not in children)
         self.model = mujoco.MjModel.from_xml_string(
             f'<mujoco><size memory="500M"/>'
-            f'<option timestep="{STEP}" gravity="{self.text(scene.world.gravity)}" {self.option}/>'
+            f'<option timestep="{STEP}" gravity="{self.text(scene.world.gravity)}" {self.option}>'
+            f"<flag {self.flags}/></option>"
             f'<default><geom friction="{friction(scene)} 0 0" {self.contact}/></default>'
             f"<worldbody>{roots}</worldbody><actuator>{servos}</actuator></mujoco>"
         )
@@ -105,6 +106,14 @@ class Mujoco:
 class TunedMujoco(Mujoco):
     option = 'cone="elliptic" impratio="10"'
     contact = 'solref="0.002 1" solimp=".99 .999 .0001"'
+
+
+class BestMujoco(Mujoco):
+    """As exact as it can be made."""
+
+    option = 'cone="elliptic" impratio="10" noslip_iterations="3"'
+    flags = 'primalnoslip="enable"'
+    contact = 'solref="0.002 1" solimp=".9999 .9999 .0001"'
 
 
 class Bullet:
@@ -244,4 +253,11 @@ class Rapier:
         return np.array([[*b.translation, b.rotation.w, b.rotation.i, b.rotation.j, b.rotation.k] for b in bodies])
 
 
-RUNNERS = {"pcmlab": Pcmlab, "mujoco": Mujoco, "mujoco-tuned": TunedMujoco, "bullet": Bullet, "rapier": Rapier}
+RUNNERS = {
+    "pcmlab": Pcmlab,
+    "mujoco": Mujoco,
+    "mujoco-tuned": TunedMujoco,
+    "mujoco-best": BestMujoco,
+    "bullet": Bullet,
+    "rapier": Rapier,
+}

@@ -37,7 +37,7 @@ def between(random, low, high):
     return float(np.exp(random.uniform(np.log(low), np.log(high))))
 
 
-def random_part(random, length, kinds=("box", "sphere", "capsule", "cylinder", "hull")):
+def random_part(random, length, kinds=("box", "sphere", "capsule", "cylinder", "hull", "ellipsoid")):
     """Compact, slender or flat, and no thinner than 1 mm."""
     thin, kind = max(length / between(random, 5, 50), 1e-3), random.choice(kinds)
     size = [length * random.uniform(0.5, 1, 3), [thin, thin, length], [length, 0.7 * length, thin]][random.integers(3)]
@@ -48,6 +48,8 @@ def random_part(random, length, kinds=("box", "sphere", "capsule", "cylinder", "
         return Part({"type": "capsule", "radius": x / 2, "length": z}, (x + z) / 2, x / 2)
     if kind == "cylinder":
         return Part({"type": "cylinder", "radius": x / 2, "length": z}, np.hypot(x, z) / 2, min(x, z) / 2)
+    if kind == "ellipsoid":
+        return Part({"type": "ellipsoid", "radii": size / 2}, max(size) / 2, min(size) / 2)
     if kind == "hull":
         corners = np.array([*np.ndindex(2, 2, 2)]) - 0.5
         points = corners * size * random.uniform(0.6, 1, (8, 3))
@@ -67,7 +69,33 @@ def random_joint(random, parent, child, anchor, mass, length):
         joint["stiffness"] = inertia * between(random, 5, 2000) ** 2
     if kind != "fixed" and random.random() < 0.3:
         joint["damping"] = inertia * between(random, 0.1, 1000)
+    if kind in ("hinge", "slider"):
+        reach = length if kind == "slider" else 1.0
+        extras = {"friction": inertia * G / length * reach, "armature": inertia, "rest": 0.1 * reach}
+        joint |= {key: size * between(random, 0.01, 1) for key, size in extras.items() if random.random() < 0.25}
     return joint
+
+
+def random_cable(random, bodies, scale):
+    """From a part to another or to the world, perhaps over an eyelet."""
+    names = [str(name) for name in random.permutation(list(bodies)[1:])]
+    kind, mass = str(random.choice(["rope", "rope", "rod", "spring"])), bodies[names[0]]["mass"]
+    above = [{"point": bodies[names[0]]["position"] + scale * random.uniform([-2, -2, 1], 2)} for _ in range(2)]
+    path = [{"body": names[0], "point": 0.01 * scale * random.normal(size=3)}]
+    path += above[:1] if kind != "rod" and random.random() < 0.4 else []
+    path += [{"body": names[1]}] if len(names) > 1 and random.random() < 0.6 else above[1:]
+    cable = {"type": kind, "path": path}
+    if kind == "spring" or random.random() < 0.3:
+        cable["stiffness"] = mass * between(random, 5, 2000) ** 2
+        cable["damping"] = mass * between(random, 0.1, 100) * (random.random() < 0.5)
+    return cable
+
+
+def random_surface(random, scale):
+    friction = float(random.choice([0, 0.1, 0.3, 0.6, 1.2]))
+    surface = {"friction": friction, "restitution": float(random.choice([0, 0, 0.3, 0.6, 0.9]))}
+    extras = {"static_friction": 1.4 * friction, "rolling_friction": 0.005 * scale, "spinning_friction": 0.005 * scale}
+    return surface | {key: value for key, value in extras.items() if random.random() < 0.15}
 
 
 def everyday_scene(seed):
@@ -94,6 +122,8 @@ def everyday_scene(seed):
             direction, axis = (v / np.linalg.norm(v) for v in random.normal([[0, 0, -1.5], [0, 0, 0]]))
             body["velocity"] = direction * speed * random.uniform(0, 1)
             body["angular_velocity"] = axis * min(between(random, 0.5, 100), FASTEST_SURFACE / part.radius)
+        if random.random() < 0.1:
+            body["drag"] = [mass * between(random, 0.1, 100), mass * between(random, 0.01, 10)]
         if jointed and (k > 0 or random.random() < 0.2):
             anchor = [*body["position"][:2], top]
             joints[f"Joint{k}"] = random_joint(random, k and f"Part{k - 1}", f"Part{k}", anchor, mass, length)
@@ -107,8 +137,8 @@ def everyday_scene(seed):
     scene = {
         "bodies": bodies,
         "joints": joints,
-        "friction": float(random.choice([0, 0.1, 0.3, 0.6, 1.2])),
-        "restitution": float(random.choice([0, 0, 0.3, 0.6, 0.9])),
+        "cables": {"Line": random_cable(random, bodies, scale)} if random.random() < 0.2 else {},
+        "surfaces": {"Default": random_surface(random, scale)},
         "pcm": model and f"ContactType Foot = {model} {{ {values} }}; ObjectPair Part0 * Floor -> Foot;",
     }
     return scene, thicknesses
