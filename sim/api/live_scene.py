@@ -183,7 +183,7 @@ class LiveScene:
                 for index in np.flatnonzero(np.isin(contacts["a"], moved) != np.isin(contacts["b"], moved)).tolist():
                     let_go(engine, index)
             assign(engine.world, engine.model, *edit)
-        elif needs_restart(self.project.scene, edit.project.scene) or self._cables != _cables_of(edit.project):
+        elif needs_restart(self.project.scene, edit.project.scene):
             self.start_over(edit.project)
         else:
             carry_over(engine, engine.model_for(edit.project.scene, edit.project.rules))

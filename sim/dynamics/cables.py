@@ -25,7 +25,9 @@ from .rows.joints import inertia_felt
 from .rows.results import is_brief
 from .springs import lag_for, resistance_of, spring_force, spring_stretch
 from .stabilization import OUT_OF_REACH, most_shift, room_for
+from .state import AT_EYELET
 from .tension import pull_link
+from .warnings import warn
 from .workspace import Frame
 from .world import World, point_velocity
 
@@ -215,6 +217,9 @@ def read_cable(world: World, index: int) -> None:
     work.impulse, state.length = work.impulse + impulse, measure(world.work.end, path)[0]
     if not is_brief(world):
         state.load = impulse / island.step
+    for k in range(len(path) - 1 if impulse > 0.0 and len(path) > 2 else 0):
+        if dot(segment(world.work.now, path, k)[0], segment(world.work.end, path, k)[0]) <= 0.0:
+            warn(world, path[k if world.model.bodies[path[k].body].mover >= 0 else k + 1].body, AT_EYELET)
 
 
 @kernel

@@ -169,7 +169,8 @@ def add_sample(world: World, patch: FrictionPatch, weights: Vec3, cones: Table[B
         disc.bias += (cone.bias - cone.offset) * TANGENTS * share
         disc.start += cone.start * TANGENTS * share
         disc.impulse += cone.impulse * TANGENTS * (share * len(cones))
-        slip_rate, sliding = slip_rate + points[k].slip_rate * share, sliding and points[k].regime == SLIDING
+        slip_rate += points[k].slip_rate * share
+        sliding = sliding and (points[k].regime == SLIDING or points[k].load == 0.0)
         for index in range(len(cone.tiles)):
             rows, own = cone.tiles[index].rows, disc.tiles[index].rows
             disc.tiles[index].rows = Mat3(own.x + rows.x * share, own.y + rows.y * share, ZERO)
@@ -205,9 +206,11 @@ def spread_friction(world: World, first_point: int, end_point: int) -> None:
     for _ in range(count):
         add_sample(world, patch, weights, cones)
     patch.end_disc, patch.mu = problem.block_count, math.inf
-    for cone in cones:
+    for k in range(len(cones)):
+        cone = cones[k]
         patch.mu, cone.mu, cone.impulse = min(patch.mu, cone.mu), 0.0, cone.impulse * Z_AXIS
-        cone.bias, cone.offset = cone.bias - cone.offset * TANGENTS, cone.offset * Z_AXIS
+        if points[first_point + k].regime != SLIDING:
+            cone.bias, cone.offset = cone.bias - cone.offset * TANGENTS, cone.offset * Z_AXIS
     set_bounds(world, patch)
 
 

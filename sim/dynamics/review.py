@@ -5,6 +5,7 @@ import math
 from ..base.tolerances import (
     ANGLE_TOLERANCE,
     ENERGY_ERROR,
+    EVENT_SHARE,
     EVENT_TIME,
     EXACT_LANDING,
     GROWTH,
@@ -20,7 +21,7 @@ from ..base.tolerances import (
 from ..native import inline, kernel
 from ..solver.cones import TANGENTS
 from ..solver.problem import Block
-from ..spatial.vectors import Vec3, dot, norm
+from ..spatial.vectors import dot, norm
 from .articulation_errors import note_stretch
 from .decisions import angle_at
 from .phases import REVIEW
@@ -43,13 +44,16 @@ def landing_time(world: World, gap: float, start: float, end: float, tolerance: 
 
 
 @kernel
-def friction_error(block: Block, velocity: Vec3) -> float:
+def friction_error(block: Block, mu: float) -> float:
     """The error of speed from friction having one direction and size throughout, though the slip ended or turned."""
-    start, end = block.start * TANGENTS, velocity * TANGENTS
+    start, end = block.start * TANGENTS, block.end * TANGENTS
     before, after = norm(start), norm(end)
     if dot(block.offset * TANGENTS, start) > 0.0 and dot(start, end) > 0.7 * before * after:
         return 0.0
-    missed = norm(block.impulse * TANGENTS + start * (block.mu * block.impulse.z / before)) * block.softness.x
+    most, friction = mu * block.impulse.z, block.impulse * TANGENTS
+    if block.mu < mu and after > EVENT_SHARE * before:  # its friction is spread over a face, and opposes the same slip
+        friction = end * (-most / after)
+    missed = norm(friction + start * (most / before)) * block.softness.x
     if dot(block.offset * TANGENTS, start) > 0.0:
         missed += norm(end - start)
     return 0.5 * min(before, missed * before / (before + after))
@@ -89,8 +93,9 @@ def review_points(world: World, index: int) -> float:
                 first = min(first, 0.5 * island.step)  # friction drops at that moment
             if point.regime == STICKING or island.impact or norm(block.start * TANGENTS) <= work.negligible:
                 continue
-            grip = block.softness.x * block.mu * block.impulse.z / island.step
-            excess = friction_error(block, velocity) / (work.negligible + EVENT_TIME * grip * world.model.step)
+            mu = point.mu if point.twisting else block.mu
+            grip = block.softness.x * mu * block.impulse.z / island.step
+            excess = friction_error(block, mu) / (work.negligible + EVENT_TIME * grip * world.model.step)
             if excess > 1.0 and island.locating:
                 before = norm(block.start * TANGENTS)
                 first = min(first, island.step * min(0.7 * before / (before + norm(velocity * TANGENTS)), 0.5))

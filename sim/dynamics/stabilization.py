@@ -94,7 +94,7 @@ def close_gap(world: World, pair: Pair, work: PairWork, point: Point, block: Blo
         gap = 0.0
     room = room_for(world, gap, speed, closed, speed > slowest_blow(work, point))
     if point.load == 0.0 and -speed > room and -speed < EVENT_SHARE * norm(point.velocity):
-        room = max(room, min(-speed, 2.0 * gap / island.step + speed))  # it grazes, as over a seam, and may go on
+        room = max(room, min(-2.0 * speed, 2.0 * gap / island.step + speed))  # it grazes a seam, and may go on
     block.room = room
     if island.impact and point.restitution > 0.0 and -speed > max(room, work.negligible):
         gained = gather(block, island.problem.free).z + block.bias.z - speed  # from the substep's forces

@@ -6,7 +6,7 @@ outline resists twisting about twice as well as an even pressure does, so where 
 
 import math
 
-from ..base.tolerances import LEAST_TWIST, SOLVER_NOISE, TWIST_LEVER
+from ..base.tolerances import COLLINEAR, LEAST_TWIST, SOLVER_NOISE, TWIST_LEVER
 from ..native import Table, inline, kernel
 from ..solver.cones import TANGENTS
 from ..solver.problem import Block
@@ -47,10 +47,13 @@ def torque_matters(world: World, cones: Table[Block], holders: Table[Block], mu:
     for holder in holders:
         friction = apply(holder.frame, holder.impulse * TANGENTS)
         force, moment = force + friction, moment + cross(holder.place - origin - center, friction)
-    lever = TWIST_LEVER * math.sqrt(max(spread / load - dot(center, center), 0.0))
+    gyration, width = spread / load - dot(center, center), cones[len(cones) - 1].place - origin
+    if gyration <= COLLINEAR * dot(width, width):  # one point bears it all
+        return False
+    lever = TWIST_LEVER * math.sqrt(gyration)
     noise = SOLVER_NOISE * SOLVER_NOISE * world.island.problem.tolerance * cones[0].gain.x
     spare = max(mu * load - norm(force), LEAST_TWIST * mu * load, noise)
-    return lever > 0.0 and abs(dot(moment, cones[0].frame.z)) > spare * lever
+    return abs(dot(moment, cones[0].frame.z)) > spare * lever
 
 
 @kernel

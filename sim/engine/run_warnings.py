@@ -4,7 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..dynamics.state import ENERGY_GAINED, OUTRAN, SPEED_LIMITED, STARTS_BURIED, TOO_FAST, TOO_MANY_EVENTS, UNSOLVED
+from ..dynamics.state import (
+    AT_EYELET,
+    ENERGY_GAINED,
+    OUTRAN,
+    SPEED_LIMITED,
+    STARTS_BURIED,
+    TOO_FAST,
+    TOO_MANY_EVENTS,
+    UNSOLVED,
+)
 from .engine import Engine
 
 _SHORTER = "a shorter world.step would help"
@@ -18,6 +27,8 @@ _CAUSES = {
     OUTRAN: f"a blow took it farther in a step than contacts were sought, so it may overlap something; {_SHORTER}",
     SPEED_LIMITED: "its joint has reached the speed limit in the robot's file. Such limits are often placeholders; "
     "`max_speed = 0` under the robot's `joints` lifts it",
+    AT_EYELET: "its cable has pulled it through the next point of the path, where nothing stops it; "
+    "put a body there, or leave more room",
     STARTS_BURIED: "it lies deep inside several other bodies, and passes through more of them until it has been pushed "
     "out; place the bodies apart",
 }

@@ -22,9 +22,11 @@ def needs_restart(old: Scene, new: Scene) -> bool:
             (b.name, b.position, b.quaternion, b.velocity, b.angular_velocity, b.shapes, b.fixed, type(b.motion))
             for b in scene.bodies
         ]
-        return [*bodies, *((j.name, j.kind, j.parent, j.child, j.anchor, j.axis, j.start) for j in scene.joints)]
+        joints = [(j.name, j.kind, j.parent, j.child, j.anchor, j.axis, j.start) for j in scene.joints]
+        return [bodies, joints, [(cable.name, cable.path) for cable in scene.cables]]
 
-    return not (old.bodies is new.bodies and old.joints is new.joints) and start_of(old) != start_of(new)
+    untouched = old.bodies is new.bodies and old.joints is new.joints and old.cables is new.cables
+    return not untouched and start_of(old) != start_of(new)
 
 
 def carry_over(engine: Engine, new: BuiltModel) -> None:

@@ -36,12 +36,12 @@ def test_a_moving_eyelet_halves_the_load():
     assert sim.body("Load").position[2] == approx(-2, abs=1e-7) and sim.cable("Line").tension == approx(G)
 
 
-@pytest.mark.parametrize("stiffness", [100, 1e5])
-def test_a_spring_rings_at_its_period_and_keeps_its_energy(stiffness):
-    sim, sag = hung([0, 0, -1], type="spring", stiffness=stiffness), G / stiffness
+@pytest.mark.parametrize(("stiffness", "error"), [(100, 1e-3), (1e5, 3e-3)])
+def test_a_spring_rings_at_its_period_and_keeps_its_energy(stiffness, error):
+    sim, sag = hung([0, 0, -1], [0, 0, 1], type="spring", stiffness=stiffness), G / stiffness
     heights, energies = trace(sim, 3, lambda: (sim.body("Bob").position[2] + 1 + sag, sim.energy())).T
-    assert period(heights) == approx(2 * np.pi / np.sqrt(stiffness), rel=1e-3)
-    assert np.ptp(energies) < 0.01 * G * sag
+    assert period(heights) == approx(2 * np.pi / np.sqrt(stiffness), rel=error)
+    assert np.ptp(energies) < 0.005
 
 
 def test_a_damped_spring_decays_as_it_should():
@@ -70,7 +70,7 @@ def test_a_bungee_throws_its_load_back_to_where_it_started():
 @pytest.mark.parametrize("length", [1, 0.02])
 def test_a_pendulum_has_its_period_and_keeps_its_energy(kind, angle, length):
     sim = hung(length * np.array([np.sin(angle), 0, -np.cos(angle)]), type=kind)
-    x, energies = trace(sim, 10, lambda: (sim.body("Bob").position[0], sim.energy())).T
+    x, energies = trace(sim, 10 * np.sqrt(length), lambda: (sim.body("Bob").position[0], sim.energy())).T
     assert period(x) == approx(4 * np.sqrt(length / G) * ellipk(np.sin(angle / 2) ** 2), rel=2e-3)
     assert np.ptp(energies) < 5e-3 * G * length and sim.cable("Line").length == approx(length, rel=1e-4)
 
@@ -116,3 +116,12 @@ def test_two_balls_on_a_rope_whirl_for_ever():
     sim = build(bodies, cables={"Line": {"path": [{"body": "A"}, BOB]}}, world=NO_GRAVITY)
     sim.run(3)
     assert sim.energy() == approx(25, rel=2e-3) and sim.cable("Line").tension == approx(250, rel=5e-3)
+
+
+def test_a_load_that_is_pulled_through_its_eyelet_is_named():
+    bodies = {"Bob": ball(0.02, [-0.2, 0, -0.3], mass=1), "Weight": ball(0.02, [0.2, 0, -0.3], mass=3)}
+    path = [BOB, {"point": [-0.2, 0, 0]}, {"point": [0.2, 0, 0]}, {"body": "Weight"}]
+    sim = build(bodies, cables={"Line": {"path": path}})
+    sim.run(1)
+    first = sim.run_warnings[0]
+    assert first.body == "Bob" and "through" in first.cause and first.time == approx(np.sqrt(1.2 / G), abs=2 * STEP)

@@ -1,7 +1,7 @@
 import math
 
 from ..contact import ContactState
-from ..law import Law, pin, surface_friction
+from ..law import Law, friction, pin
 from ..model import ContactModel, parameter
 
 
@@ -15,7 +15,10 @@ class GenericAContact(ContactModel):
         return contact.fresh
 
     def law(self, contact: ContactState) -> Law:
-        return pin() if contact.held else surface_friction(contact)
+        if contact.held:
+            return pin()
+        static, rolling, spinning = contact.static_friction, contact.rolling_friction, contact.spinning_friction
+        return friction(contact.friction, contact.restitution, static=static, rolling=rolling, spinning=spinning)
 
     def release(self, contact: ContactState) -> bool:
         return self.angle(contact) > self.Angle
