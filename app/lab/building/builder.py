@@ -248,7 +248,7 @@ class Builder:
     def add_element(self, slot: Slot) -> None:
         """Another shape like the last, or an eyelet halfway along a cable's last stretch."""
         assert isinstance(slot.key, Array)
-        items = list(slot.raw or ())
+        items: list[Any] = list(slot.raw or ())
         if slot.path[0] == "cables":
             ends = [point for _, point in cable_paths(self.project)[str(slot.path[1])][-2:]]
             items.insert(-1, {"point": tidy_list(np.mean(ends, axis=0))})
