@@ -125,7 +125,7 @@ def _critical_damping(file: SceneFile, name: str) -> float:
 def _param(file: SceneFile, table: Slot) -> Iterator[Tunable]:
     slot, name = table.child("value"), str(table.path[-1])
     low, high, unit = table.value["min"], table.value["max"], table.value["unit"]
-    if uses_names(slot.raw) and low is None and high is None:
+    if not table.value["slider"] or (uses_names(slot.raw) and low is None and high is None):
         return
     fitted = _range(file, slot, Number())
     reach = fitted[1] - fitted[0]

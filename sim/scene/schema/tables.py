@@ -259,7 +259,9 @@ SURFACE = Table(
     }
 )
 PARAM = Table(
-    {"value": Number(slider=(0, 0)), "min": Number(), "max": Number(), "unit": String("")}, ("value",), short="value"
+    {"value": Number(slider=(0, 0)), "min": Number(), "max": Number(), "unit": String(""), "slider": Flag(True)},
+    ("value",),
+    short="value",
 )
 VIEWPOINT = Table(
     {

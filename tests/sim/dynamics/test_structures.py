@@ -49,10 +49,12 @@ def test_the_pile_falls_without_sinking_in_and_comes_to_rest():
     assert deepest < 0.5e-3 and np.abs(sim.view.velocities).max() < 1e-4
 
 
-@pytest.mark.parametrize("degrees", [20, 30])
-def test_each_body_on_the_incline_has_its_acceleration(degrees):
+@pytest.mark.parametrize(
+    ("degrees", "values"), [(20, {}), (30, {"params.slope": 30}), (30, {"params.slope_angle": "30 deg"})]
+)
+def test_each_body_on_the_incline_has_its_acceleration(degrees, values):
     sim, (sin, cos) = (
-        load("incline", set={"params.slope": f"{degrees} deg"}),
+        load("incline", set=values),
         (f(np.radians(degrees)) for f in (np.sin, np.cos)),
     )
     sim.run(0.5)
