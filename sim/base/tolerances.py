@@ -38,7 +38,7 @@ RANGE_CLOSED = 1e-6  # spans. A joint this near to its limit is at it
 # Substeps for smooth motion. The error of the trapezoidal rule is about (rad in a substep)² / 12
 
 MOST_TURN = 0.05  # rad in a substep, for a body with contacts or joints: 0.02% in its rates
-MOST_SWING = 0.5  # thicknesses that turning may move a surface in a substep, so that nothing thin is passed
+MOST_SWING = 0.25  # thicknesses that turning may move a surface in a substep, so that nothing thin is passed
 MOST_PHASE = 0.13  # rad of a driven motion or a formula in a substep. Slip begins within a substep, at a cost of 0.1%
 MOST_DECAY = 0.05  # of its speed, that quadratic drag may take from a body in a substep
 MOST_FLUTTER = 0.25  # rad in a substep of a lone body's swing under a pin's or a cable's tension. 2 is unstable

@@ -26,7 +26,7 @@ from ..base.tolerances import (
     SUBSTEP_WORK,
     TICK_EFFORT,
 )
-from ..collision.geometry import PLANE
+from ..collision.geometry import HULL, PLANE
 from ..native import inline, kernel
 from ..spatial.vectors import apply, apply_transposed, dot, norm
 from .model import MOTOR, SERVO, SLIDER, Body
@@ -62,7 +62,8 @@ def limit_to(world: World, longest: float, body: int) -> None:
 @kernel
 def follow_pair(world: World, index: int) -> None:
     model, pair, frames = world.model, world.work.pairs[index], world.work.now
-    on_plane = world.work.shapes[pair.first].kind == PLANE or world.work.shapes[pair.second].kind == PLANE
+    kinds = world.work.shapes[pair.first].kind, world.work.shapes[pair.second].kind
+    all_seen = min(kinds) == PLANE and max(kinds) < HULL  # every point that turning may bring down is already listed
     for k in (pair.contact.a, pair.contact.b):
         body, frame = model.bodies[k], frames[k]
         if body.mover < 0:
@@ -74,7 +75,7 @@ def follow_pair(world: World, index: int) -> None:
             if body.link < 0 and stiffness > 0.0:
                 across = give.x.x + give.y.y + give.z.z - dot(arm, apply(give, arm)) / dot(arm, arm)
                 limit_to(world, MOST_FLUTTER / math.sqrt(stiffness * across), k)
-        elif pair.end_point > pair.first_point and not on_plane:
+        elif pair.end_point > pair.first_point and not all_seen:
             thickness = world.work.points[pair.first_point].thickness
             limit_to(world, MOST_SWING * thickness / (norm(frame.spin) * body.swing), k)
 
