@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from ..base.errors import InputError
+from ..base.text import folded
 from ..base.user_code import blame, definition_of
 from ..native import Struct
 from .contact import ContactState
@@ -79,7 +80,7 @@ class ContactModel(Struct):
     memories: ClassVar[dict[str, Memory]] = {}
     pins: ClassVar[bool] = False  # whether its law may be `pin()`; set by itself if a method names `pin`
     limit: ClassVar[str | None] = None  # the parameter that a gauge shows `angle` against
-    yielding: ClassVar[tuple[str, ...]] = ()  # parameters that give way to a subclass's own use of their names
+    yielding_names: ClassVar[tuple[str, ...]] = ()  # parameters that give way to a subclass's own use of their names
 
     def attach(self, contact: ContactState) -> bool:
         """Asked before each step in which the pair touches and does not hold."""
@@ -142,10 +143,8 @@ class ContactModel(Struct):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls.parameters, cls.memories = dict(cls.parameters), dict(cls.memories)
-        for name in () if "yielding" in vars(cls) else vars(cls).keys() & cls.yielding:
-            del cls.parameters[name]
-            setattr(cls, f"has_{name}", 0)
-            cls.yielding = tuple(each for each in cls.yielding if each != name)
+        if "yielding_names" not in vars(cls):
+            _give_way(cls)
         for name, value in list(vars(cls).items()):
             if name in cls.parameters and isinstance(value, int | float):  # a new default for an inherited one
                 value = replace(cls.parameters[name], default=float(value))
@@ -161,8 +160,18 @@ class ContactModel(Struct):
             cls.pins = cls.pins or any("pin" in method.__code__.co_names for method in methods)
 
 
+def _give_way(model: type[ContactModel]) -> None:
+    """Drop the yielding parameters whose names it uses, also by a mixin. A `.pcm` file may ignore letter case."""
+    own = {folded(name) for name, value in vars(model).items() if isinstance(value, Parameter)}
+    for name in model.yielding_names:
+        if folded(name) in own or any(name in vars(base) for base in model.__mro__):
+            del model.parameters[name]
+            setattr(model, f"has_{name}", 0)
+    model.yielding_names = tuple(name for name in model.yielding_names if name in model.parameters)
+
+
 def _check_declaration(model: type[ContactModel]) -> None:
-    if len(model.parameters) + len(model.memories) - len(model.yielding) > MOST_NUMBERS:
+    if len(model.parameters) + len(model.memories) - len(model.yielding_names) > MOST_NUMBERS:
         raise TypeError(f"a model may have {MOST_NUMBERS} parameters and memories in all")
     if both := model.parameters.keys() & model.memories.keys():
         raise TypeError(f"{min(both)!r} cannot be both a parameter and a memory")

@@ -27,5 +27,5 @@ def with_tuned(project: Project, path: str, value: float | str) -> Project:
 def _both_set(project: Project, owner: list[str], pair: tuple[str, str]) -> bool:
     if pair[0] == "friction":
         return owner[0] == "surfaces" and project.slot((*owner, pair[1])).raw is not None
-    kinds = [kind for kind in project.rules.types if kind.name == owner[-1] and pair[1] in kind.model.yielding]
+    kinds = [kind for kind in project.rules.types if kind.name == owner[-1] and pair[1] in kind.model.yielding_names]
     return bool(kinds) and not any(math.isnan(kinds[0].values[name]) for name in pair)

@@ -17,7 +17,7 @@ class FrictionContact(ContactModel):
     Rolling = parameter(None, "m", "Most torque against rolling, per newton. Unset: the surfaces'", slider=(0, 0.01))
     Spinning = parameter(None, "m", "The same about the normal. Unset: the surfaces'", slider=(0, 0.01))
 
-    yielding = ("MuStatic", "Rolling", "Spinning")
+    yielding_names = ("MuStatic", "Rolling", "Spinning")
     has_MuStatic = has_Rolling = has_Spinning = 1  # 0 in a subclass that has a meaning of its own for the name
 
     def law(self, contact: ContactState) -> Law:
