@@ -70,8 +70,8 @@ STOPPING_SLIP = 1.5  # substeps. Slip that ends sooner already meets static fric
 SLIP_REVERSAL = 0.5  # of the slip that a sticking point starts with. With all of it, the slip would ring for ever
 # A substep for an event is priced at the square of an island's count of movers and pairs: its cost grows with that
 # count, and what one event matters to the whole shrinks with it.
-EVENT_CREDIT = 80_000  # for a burst of events: 250 substeps for a pyramid of six boxes, and none for a large heap
-EVENT_INCOME = 600  # in a tick: 375 substeps for one part, 15 for four that all touch
+EVENT_CREDIT = 80_000  # for a burst of events: 350 substeps for a pyramid of six boxes, and none for a large heap
+EVENT_INCOME = 600  # in a tick: 150 substeps for one part on a floor, 3 for four that all touch
 SHAKEN_INCOME = 12  # substeps in a tick on top for a shaken island, whose errors repeat in each cycle and add up
 LEAST_TURNING = 1e-7  # rad in half a substep. Shapes that turn less against each other keep their points of contact
 MOST_MIGRATION = 0.25  # of a shape's extent. A point of contact that seems to move farther in half a substep is another
