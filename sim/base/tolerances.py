@@ -81,6 +81,7 @@ FASTEST_MIGRATION = 30.0  # times the surfaces' own motion. So is one that outru
 
 TWIST_LEVER = 0.4  # of the radius of gyration of an outline's loads: below the mean arm of any even pressure inside it
 LEAST_TWIST = 1e-4  # of a face's friction times that arm. A smaller torque changes nothing that can be seen
+MOST_TWISTING = 16  # movers. Spread friction makes a larger island's solve six times as long, so that warns instead
 BOUND_TOLERANCE = 1e-4  # of a bound that follows a normal force. It is solved again until it is this near,
 BOUND_UPDATES = 6  # or this often
 PRESSURE_ITERATIONS = 12  # for the line where pressure ends on a face that lifts. Each moves it past some points

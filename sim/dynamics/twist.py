@@ -6,12 +6,13 @@ outline resists twisting about twice as well as an even pressure does, so where 
 
 import math
 
-from ..base.tolerances import COLLINEAR, LEAST_TWIST, SOLVER_NOISE, TWIST_LEVER
+from ..base.tolerances import COLLINEAR, LEAST_TWIST, MOST_TWISTING, SOLVER_NOISE, TWIST_LEVER
 from ..native import Table, inline, kernel
 from ..solver.cones import TANGENTS
 from ..solver.problem import Block
 from ..spatial.vectors import ZERO, apply, cross, dot, norm
-from .state import Point
+from .state import CROWDED, Point
+from .warnings import warn
 from .world import World, points_of
 
 
@@ -52,7 +53,8 @@ def torque_matters(world: World, cones: Table[Block], holders: Table[Block], mu:
         return False
     lever = TWIST_LEVER * math.sqrt(gyration)
     noise = SOLVER_NOISE * SOLVER_NOISE * world.island.problem.tolerance * cones[0].gain.x
-    spare = max(mu * load - norm(force), LEAST_TWIST * mu * load, noise)
+    weakest = mu * min(norm(cones[0].frame.x), norm(cones[0].frame.y))  # an elliptic cone has its rows scaled
+    spare = max(weakest * load - norm(force), LEAST_TWIST * mu * load, noise)
     return abs(dot(moment, cones[0].frame.z)) > spare * lever
 
 
@@ -68,6 +70,10 @@ def find_twisting(world: World) -> bool:
         while start + 1 < len(points) and world.work.pairs[index].law.max_shear == 0.0:
             end = face_end(points, cones, start)
             if end - start > 1 and torque_matters(world, cones[start:end], cones[start:end], cones[start].mu):
+                if len(island.movers) > MOST_TWISTING:
+                    contact = world.work.pairs[index].contact
+                    warn(world, contact.a if world.model.bodies[contact.a].mover >= 0 else contact.b, CROWDED)
+                    return False
                 for point in points[start:end]:
                     point.twisting = True
                 found = True

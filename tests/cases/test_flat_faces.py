@@ -120,3 +120,22 @@ def test_a_tables_legs_share_its_weight_as_equal_springs(foot, center, loads):
     for _ in range(3):
         sim.run(0.2)
         assert [-sim.read(f"{name}.fz") for name in tiles] == approx(np.array(loads) * 10 * G / 4, rel=0.02, abs=1e-3)
+
+
+def test_friction_that_differs_by_direction_is_spread_too():
+    along, across = 0.05, 0.5
+    x, y = (grid.ravel() for grid in np.meshgrid(*(side * (np.arange(100) - 49.5) / 100 for side in (0.1, 0.04))))
+    pcm = f"ContactType T = FrictionContact {{ Mu = {along}, MuAcross = {across} }}; ObjectPair Pad * Floor -> T;"
+    sim = build({"Floor": floor(), "Pad": box([0.1, 0.04, 0.002], [0, 0, 0.001], angular_velocity=[0, 0, 30])}, pcm=pcm)
+    sim.run(0.1)
+    rate = G * np.hypot(across * y, along * x).mean() / (x * x + y * y).mean()
+    assert (30 - sim.body("Pad").angular_velocity[2]) / 0.1 == approx(rate, rel=0.05)
+
+
+def test_a_face_that_twists_in_a_crowd_is_named():
+    tray = box([2, 0.2, 0.01], [0, 0, 0.005], mass=100)
+    parts = {f"Part{k}": box([0.05, 0.05, 0.01], [0.1 * k - 0.9, 0, 0.015]) for k in range(18)}
+    parts["Part7"]["angular_velocity"] = [0, 0, 20]
+    sim = build({"Floor": floor(), "Tray": tray, **parts})
+    sim.run(0.05)
+    assert any(warning.body in ("Part7", "Tray") and "twists" in warning.cause for warning in sim.run_warnings)
