@@ -26,7 +26,7 @@ from ..base.tolerances import (
     SUBSTEP_WORK,
     TICK_EFFORT,
 )
-from ..collision.geometry import HULL, PLANE
+from ..collision.geometry import BOX, PLANE
 from ..native import inline, kernel
 from ..spatial.vectors import apply, apply_transposed, dot, norm
 from .model import MOTOR, SERVO, SLIDER, Body
@@ -63,7 +63,7 @@ def limit_to(world: World, longest: float, body: int) -> None:
 def follow_pair(world: World, index: int) -> None:
     model, pair, frames = world.model, world.work.pairs[index], world.work.now
     kinds = world.work.shapes[pair.first].kind, world.work.shapes[pair.second].kind
-    all_seen = min(kinds) == PLANE and max(kinds) < HULL  # every point that turning may bring down is already listed
+    all_seen = min(kinds) == PLANE and max(kinds) <= BOX  # every point that turning may bring down is already listed
     for k in (pair.contact.a, pair.contact.b):
         body, frame = model.bodies[k], frames[k]
         if body.mover < 0:
