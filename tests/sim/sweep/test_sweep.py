@@ -77,7 +77,9 @@ def until(condition):
 
 @contextmanager
 def in_background(*words):
-    command = [sys.executable, "-c", "from pcmlab.app.cli import main; main()", "sweep", *words]
+    # A shell's background job, which this test run may be, inherits a Ctrl+C that is ignored.
+    listen = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    command = [sys.executable, "-c", f"{listen}; from pcmlab.app.cli import main; main()", "sweep", *words]
     with subprocess.Popen(command) as process:
         try:
             yield process
