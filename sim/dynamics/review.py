@@ -163,6 +163,14 @@ def review_joint(world: World, index: int) -> float:
 
 
 @inline
+def lengthen_substep(world: World, allowed: float) -> None:
+    """Remember what the errors allow for the next substep, which grows no faster than `GROWTH`."""
+    memory = world.island.memory
+    allowed = min(allowed, GROWTH * memory.substep) if memory.substep > 0.0 else allowed
+    memory.substep = allowed if allowed < world.model.step else 0.0
+
+
+@inline
 def review_smooth_motion(world: World) -> bool:
     """Returns whether the substep was too long. What its errors allow is remembered for the next."""
     island, memory, shortest = world.island, world.island.memory, shortest_substep(world)
@@ -175,8 +183,7 @@ def review_smooth_motion(world: World) -> bool:
         memory.substep = allowed
         return True
     island.hurried = island.hurried or island.stretch > 2.0 * REJECTED
-    allowed = min(allowed, GROWTH * memory.substep) if memory.substep > 0.0 else allowed
-    memory.substep = allowed if allowed < world.model.step else 0.0
+    lengthen_substep(world, allowed)
     return False
 
 
@@ -203,6 +210,8 @@ def must_retry(world: World) -> bool:
         if review_smooth_motion(world):
             set_substep(world, island.left / math.ceil(island.left / island.memory.substep))
             return True
+    elif island.impact and not (island.instant or island.jointed or island.fitted):
+        lengthen_substep(world, math.inf)  # or a heap that is struck in every tick would keep the limit of one moment
     instant = INSTANT * world.model.step
     first = max(first, instant)
     if island.impact or first > island.step - 0.5 * instant or island.retries == MOST_RETRIES:
