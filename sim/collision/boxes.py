@@ -16,6 +16,7 @@ from ..spatial.vectors import (
     cycled,
     dot,
     greater,
+    inverse_roots,
     largest,
     lesser,
     unit,
@@ -70,15 +71,12 @@ def add_side(manifold: Manifold, centre: Vec3, u: Vec3, v: Vec3, normal: Vec3, g
 
 @inline
 def _edge_gaps(centre: Vec3, edge: Vec3, half_b: Vec3, reach_a: Vec3) -> Vec3:
-    """The gaps along the cross products of B's three axes with one of A's."""
+    """The gaps along the cross products of B's three axes with one of A's; hugely negative where they are parallel."""
     e1, e2 = cycled(edge), cycled(cycled(edge))
     reach_b = cycled(half_b) * abs(e2) + cycled(cycled(half_b)) * abs(e1)
     gaps, squares = abs(cross(edge, centre)) - reach_a - reach_b, e1 * e1 + e2 * e2
-    return Vec3(
-        gaps.x / math.sqrt(squares.x) if squares.x > PARALLEL_EDGES else -math.inf,
-        gaps.y / math.sqrt(squares.y) if squares.y > PARALLEL_EDGES else -math.inf,
-        gaps.z / math.sqrt(squares.z) if squares.z > PARALLEL_EDGES else -math.inf,
-    )
+    least = ONES * PARALLEL_EDGES
+    return lesser(gaps * inverse_roots(greater(squares, least)), (squares - least) * 1e300)
 
 
 @kernel
@@ -119,7 +117,8 @@ def collide_boxes(a: Geometry, b: Geometry, manifold: Manifold) -> None:
     centre = apply_transposed(frame, a.position - b.position)
     axes = Mat3(apply_transposed(frame, a.axes.x), apply_transposed(frame, a.axes.y), apply_transposed(frame, a.axes.z))
     gaps = abs(centre) - b.half - apply(absolute(axes), a.half)
-    if largest(gaps) > manifold.margin:
+    gaps_a = abs(apply_transposed(axes, centre)) - a.half - apply_transposed(absolute(axes), b.half)
+    if largest(greater(gaps, gaps_a)) > manifold.margin:
         return
     sweep, thickness = apply_transposed(frame, manifold.sweep), min(a.thickness, b.thickness)
     tolerance = FLUSH * thickness

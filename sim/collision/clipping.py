@@ -36,8 +36,12 @@ def clip(face: Face, window: Face, normal: Vec3, spare: Table[Vec3], tolerance: 
         if count == 0:
             break
         outward = cross(corner - before, normal)
-        count = _cut(source[:count], target, outward, dot(outward, corner), tolerance * norm(outward))
-        source, target, before = target, source, corner
+        level, farthest, before = dot(outward, corner), -math.inf, corner
+        for each in source[:count]:
+            farthest = max(farthest, dot(outward, each))
+        if farthest > level:
+            count = _cut(source[:count], target, outward, level, tolerance * norm(outward))
+            source, target = target, source
     for index in range(count):
         face.corners[index] = source[index]
     face.count = count

@@ -7,6 +7,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.imputils import lower_builtin, lower_constant, lower_getattr_generic
 from numba.core.typing.templates import AttributeTemplate, ConcreteTemplate, infer_getattr, infer_global, signature
 from numba.extending import models, register_model, typeof_impl
@@ -98,6 +99,11 @@ def _absolute(builder: Any, a: Any) -> Any:
     return builder.bitcast(builder.and_(builder.bitcast(a, bits), bits([2**63 - 1] * 4)), LANES)
 
 
+def _inverse_roots(builder: Any, a: Any) -> Any:
+    root = cgutils.get_or_insert_function(builder.module, ir.FunctionType(LANES, [LANES]), "llvm.sqrt.v4f64")
+    return _shuffle(builder, builder.fdiv(LANES([1.0] * 4), builder.call(root, [a])), 0, 1, 2, 7, b=LANES([0.0] * 4))
+
+
 _signatures: dict[Any, list[Any]] = {}
 _two = (vector, vector)
 _define(vectors.Vec3, vector, (real, real, real), _gather)
@@ -117,6 +123,7 @@ _define(abs, vector, (vector,), _absolute)
 _define(vectors.dot, real, _two, _dot)
 _define(vectors.cross, vector, _two, _cross)
 _define(vectors.sums, vector, (vector,) * 3, _sums)
+_define(vectors.inverse_roots, vector, (vector,), _inverse_roots)
 _define(vectors.lesser, vector, _two, _choose("<"))
 _define(vectors.greater, vector, _two, _choose(">"))
 for _function, _cases in _signatures.items():

@@ -97,6 +97,11 @@ def greater(a: Vec3, b: Vec3) -> Vec3:
     return Vec3(max(a.x, b.x), max(a.y, b.y), max(a.z, b.z))
 
 
+def inverse_roots(a: Vec3) -> Vec3:
+    """1 / √ of each component."""
+    return Vec3(1.0 / math.sqrt(a.x), 1.0 / math.sqrt(a.y), 1.0 / math.sqrt(a.z))
+
+
 @inline
 def largest(a: Vec3) -> float:
     return max(a.x, max(a.y, a.z))
