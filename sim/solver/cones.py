@@ -6,7 +6,6 @@ from ..base.tolerances import BALL_ITERATIONS, RESPONSE_FLOOR
 from ..native import inline, kernel
 from ..spatial.vectors import (
     ONES,
-    X_AXIS,
     Z_AXIS,
     ZERO,
     Mat3,
@@ -55,31 +54,40 @@ def dissipation(velocity: Vec3, facets: int) -> float:
     return -dot(velocity, outward) * distance + abs(dot(velocity, along)) * half
 
 
+@inline
+def project_on_round(point: Vec3, mu: float) -> tuple[Vec3, Mat3]:
+    """Most points are inside the cone or behind its tip, which takes no root to tell."""
+    friction = point * TANGENTS
+    square, most = dot(friction, friction), mu * point.z
+    if square < most * abs(most):
+        return point, diagonal(ONES)
+    if mu * mu * square <= -point.z * abs(point.z):
+        return ZERO, diagonal(ZERO)
+    if mu == 0.0:
+        return Z_AXIS * point.z, diagonal(Z_AXIS)
+    radius, share = math.sqrt(square), 1.0 / (1.0 + mu * mu)
+    outward = friction / radius
+    along, ray, load = cross(Z_AXIS, outward), Z_AXIS + outward * mu, (point.z + mu * radius) * share
+    return ray * load, added(outer(ray, ray * share), outer(along, along * (mu * load / radius)))
+
+
 @kernel
+def project_on_pyramid(point: Vec3, mu: float, facets: int) -> tuple[Vec3, Mat3]:
+    outward, along, distance, half = facing(point, facets)
+    if dot(point, outward) < mu * distance * point.z:
+        return point, diagonal(ONES)
+    ray, aside = unit(Z_AXIS + outward * (mu * distance)), dot(point, along)
+    if abs(aside) < dot(ray, point) * ray.z * mu * half:
+        return ray * dot(ray, point) + along * aside, added(outer(ray, ray), outer(along, along))
+    ray = unit(Z_AXIS + outward * (mu * distance) + along * math.copysign(mu * half, aside))
+    reach = dot(ray, point)
+    return (ray * reach, outer(ray, ray)) if reach > 0.0 else (ZERO, diagonal(ZERO))
+
+
+@inline
 def project(point: Vec3, mu: float, facets: int) -> tuple[Vec3, Mat3]:
     """The nearest point of the cone, and its derivative."""
-    if facets == 0:
-        radius = norm(point * TANGENTS)
-        if radius < mu * point.z:
-            return point, diagonal(ONES)
-        outward = point * TANGENTS / radius if radius > 0.0 else X_AXIS
-        along = cross(Z_AXIS, outward)
-        ray = unit(Z_AXIS + outward * mu)
-        bend = dot(ray, point) * ray.z * mu / radius if radius > 0.0 else 0.0
-    else:
-        outward, along, distance, half = facing(point, facets)
-        if dot(point, outward) < mu * distance * point.z:
-            return point, diagonal(ONES)
-        ray = unit(Z_AXIS + outward * (mu * distance))
-        aside = dot(point, along)
-        if abs(aside) < dot(ray, point) * ray.z * mu * half:
-            return ray * dot(ray, point) + along * aside, added(outer(ray, ray), outer(along, along))
-        ray = unit(Z_AXIS + outward * (mu * distance) + along * math.copysign(mu * half, aside))
-        bend = 0.0
-    reach = dot(ray, point)
-    if reach <= 0.0:
-        return ZERO, diagonal(ZERO)
-    return ray * reach, added(outer(ray, ray), scaled(outer(along, along), bend))
+    return project_on_round(point, mu) if facets == 0 else project_on_pyramid(point, mu, facets)
 
 
 @kernel

@@ -44,7 +44,7 @@ def inside(value: float, low: float, high: float) -> float:
     return 1.0 if low < value < high else 0.0
 
 
-@kernel
+@inline
 def respond(block: Block, lift: float, velocity: Vec3, penalty: float, facets: int) -> tuple[Vec3, Mat3]:
     """P, and -dP/du."""
     if block.kind == CONE:
