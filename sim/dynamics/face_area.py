@@ -129,7 +129,8 @@ def add_area(world: World, patch: FrictionPatch, cones: Table[Block]) -> None:
     aside = cross(frame.z, line)
     for k in range(len(cones)):
         width = max(width, abs(dot(cones[k].place - start, aside))) if is_closed(work, points[k]) else width
-    if width > LINE_WIDTH * dot(line, line):
+    patch.is_line = width <= LINE_WIDTH * dot(line, line)
+    if not patch.is_line:
         add_overlap(world, patch, frame)
         return
     strip, start, aside = world.island.manifold.face_a, start - patch.middle, aside * (0.5 * LINE_WIDTH)

@@ -10,7 +10,7 @@ surface and touches it where the slip is w₀. The solver is given that ellipsoi
 
 import math
 
-from ..base.tolerances import FAR_CENTRE, PRESSURE_ITERATIONS, THINNEST
+from ..base.tolerances import FAR_CENTRE, LINE_WIDTH, PRESSURE_ITERATIONS, THINNEST
 from ..native import Table, inline, kernel
 from ..solver.cones import TANGENTS
 from ..spatial.vectors import (
@@ -21,6 +21,7 @@ from ..spatial.vectors import (
     Mat3,
     Vec3,
     apply,
+    cross,
     cycled,
     dot,
     inverted,
@@ -37,12 +38,11 @@ def cut_off(sides: Table[Side], pressure: Vec3, kept: Table[Side]) -> Table[Side
         start, end, first, last = side.start, side.end, dot(pressure, side.start), dot(pressure, side.end)
         if (first > 0.0) != (last > 0.0):
             crossing = start + (end - start) * (first / (first - last))
-            hub = crossing if hub.z == 0.0 else hub
             if first > 0.0:
                 kept[count].start, kept[count].end, end = crossing, hub, crossing
             else:
                 kept[count].start, kept[count].end, start = hub, crossing, crossing
-            count += 1
+            count, hub = (count, crossing) if hub.z == 0.0 else (count + 1, hub)
         if first > 0.0 or last > 0.0:
             kept[count].start, kept[count].end = start, end
             count += 1
@@ -73,6 +73,17 @@ def is_all_pressed(sides: Table[Side], pressure: Vec3) -> bool:
     return least > 0.0
 
 
+@inline
+def line_pressure(strip: Table[Side], centre: Vec3) -> Vec3:
+    """A trapezium under a load in the middle third. Else a wedge, three times as long as from its peak to the load."""
+    rising = cross(strip[0].start, strip[0].end)  # zero on the first side, which is one end
+    rising = rising / dot(rising, strip[2].start) - Z_AXIS * 0.5  # from -1/2 there to 1/2 at the other
+    offset = dot(rising, centre)
+    if abs(offset) <= 1.0 / 6.0:
+        return Z_AXIS + rising * (12.0 * offset)
+    return rising * math.copysign(1.0, offset) + Z_AXIS * (max(1.5 - 3.0 * abs(offset), LINE_WIDTH) - 0.5)
+
+
 @kernel
 def fit_pressure(patch: FrictionPatch, load: Vec3, spare: Table[Side]) -> Table[Side]:
     """Find the pressure of a unit load, by Newton's method. Returns the part of the area that bears it.
@@ -83,14 +94,14 @@ def fit_pressure(patch: FrictionPatch, load: Vec3, spare: Table[Side]) -> Table[
     loaded, moments, pressure, middle, spread = patch.sides, patch.moments, Z_AXIS, ZERO, 0.0
     centre = load / load.z if load.z > 0.0 else moments.z / moments.z.z
     for _ in range(PRESSURE_ITERATIONS):
-        pressure = apply(inverted(moments), centre)
+        pressure = line_pressure(patch.sides, centre) if patch.is_line else apply(inverted(moments), centre)
         loaded, before, moments = patch.sides, moments.z.z, patch.moments
         if not is_all_pressed(patch.sides, pressure):
             loaded = cut_off(patch.sides, pressure, spare)
             moments = moments_of(loaded)
         area, middle = moments.z.z, moments.z / moments.z.z
         spread = (moments.x.x + moments.y.y) / area - dot(middle, middle * TANGENTS)
-        if abs(area - before) <= 1e-4 * before or area < THINNEST * 12.0 * spread:
+        if patch.is_line or abs(area - before) <= 1e-4 * before or area < THINNEST * 12.0 * spread:
             break
     resultant = apply(moments, pressure)
     patch.pressure, patch.centre, patch.shift = pressure / resultant.z, centre, centre - resultant / resultant.z

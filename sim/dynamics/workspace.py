@@ -128,6 +128,7 @@ class FrictionPatch(Struct):
     middle: Vec3  # of its outline, in the world
     inverse_spread: float  # 1 / the sum of its points' squared levers
     sides: Table[Side]
+    is_line: bool  # those are a narrow strip's, starting with one end
     moments: Mat3  # of its whole area
     pressure: Vec3
     centre: Vec3  # of pressure

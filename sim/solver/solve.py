@@ -57,8 +57,8 @@ def prepare(problem: Problem, block: Block) -> None:
         # Both tangents share a gain, or friction would not come to oppose the sliding.
         tangent = tangent_give(block)
         block.softness = Vec3(tangent, tangent, own.z)
-        gain = 1.0 / tangent if tangent > least else 0.0
-        block.gain = Vec3(gain, gain, 1.0 / own.z if own.z > least else 0.0)
+        gain = (tangent > least) / max(tangent, least)
+        block.gain = Vec3(gain, gain, (own.z > least) / max(own.z, least))
         if own.z <= least and block.kind == CONE:
             scatter(block, -block.impulse, problem.velocity)
             block.impulse, block.bias, block.offset = ZERO, ONES, ONES
