@@ -161,6 +161,10 @@ IDLE_YIELDS = 4_000  # of a helper that finds no work, before it ends: a few ms,
 # Gauss-Seidel
 
 AT_REST = 1e-13  # m/s. A first guess that leaves no point faster is right to rounding, and needs no sweep
+MIXED_BLOCKS = 100  # at most. In a larger island too many errors shrink at once for a blend of three sweeps to gain
+MOST_MIXING = 10.0  # sweeps' changes that a blend may go past the last. Farther on, other points touch and slide
+FAILED_MIXING = 2.0  # A residual that has grown by this factor shows as much, and the earlier sweeps are forgotten
+DISTINCT_CORRECTIONS = 1e-8  # squared sine between two changes of the correction, below which only the last is used
 SLOW_SWEEP = 0.8  # A sweep that keeps more than this share of the residual is slow,
 JUDGED_SWEEPS = 3  # and after this many in a row the next is continued by a leap
 LEVEL_SWEEP = 0.95  # A share above this is too uncertain to extrapolate: a leap must then end where a point lets go,

@@ -9,7 +9,7 @@ from ..dynamics.workspace import Edge, Event, FrictionPatch, Impact, Island, Pai
 from ..dynamics.world import World
 from ..native import Struct, Table
 from ..native.layout import element_of, fields_of
-from ..solver.problem import Block, Tile, Trial
+from ..solver.problem import Block, Past, Tile, Trial
 from ..spatial.vectors import Mat3, Vec3
 from .build.built_model import BuiltModel
 from .saved_state import copy_into
@@ -76,6 +76,7 @@ def make_room(world: World, pairs: int = 0, points: int = 0, blocks: int = 0) ->
         slots = int(world.model.movers.array["slot_count"].sum()) + pairs  # a pad that slides takes one
         problem.free, problem.velocity, problem.gradient, problem.direction = (Table(Vec3, slots) for _ in range(4))
         problem.stirred, problem.first_column, problem.row_start = (Table(int, slots) for _ in range(3))
+        problem.past = Table(Past, slots)
     if points:
         kept, state.points = state.points.array[: state.point_count], Table(Point, points)
         copy_into(state.points.array, kept)

@@ -59,7 +59,7 @@ class Block(Struct):
 
 
 class Trial(Struct):
-    """Newton's working values for one block."""
+    """Newton's working values for one block. Until that method begins, leaps and mixing keep their own here."""
 
     velocity: Vec3
     change: Vec3
@@ -69,6 +69,16 @@ class Trial(Struct):
     lift: float
     lift_error: float  # at the last update
     engaged: bool
+
+
+class Past(Struct):
+    """What the last sweeps did to one slot, for `mixing`."""
+
+    start: Vec3  # of the last one
+    result: Vec3
+    result_change: Vec3  # from that of the one before
+    correction: Vec3  # result - start
+    correction_change: Vec3
 
 
 class Problem(Struct):
@@ -91,6 +101,7 @@ class Problem(Struct):
 
     patches: Table[Block]
     trials: Table[Trial]
+    past: Table[Past]
     gradient: Table[Vec3]
     direction: Table[Vec3]
     matrix: Table[Mat3]

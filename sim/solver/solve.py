@@ -4,9 +4,11 @@ import math
 
 from ..base.tolerances import (
     AT_REST,
+    FAILED_MIXING,
     IMMOBILE,
     JUDGED_SWEEPS,
     LAST_SWEEPS,
+    MIXED_BLOCKS,
     MOST_LEAPS,
     MOST_SWEEPS,
     NEWTON_ITERATIONS,
@@ -21,6 +23,7 @@ from ..spatial.vectors import ONES, ZERO, Vec3, dot, largest
 from .cones import TANGENTS
 from .gauss_seidel import sweep
 from .leaps import leap, note_impulses
+from .mixing import begin_mixing, mix
 from .newton import newton
 from .patches import make_patches
 from .problem import (
@@ -128,7 +131,7 @@ def solve(problem: Problem) -> int:
     make_patches(problem)
     residual, sweeps, slow, leaps, level, deadline = 1e300, 0, 0, 0, 1e300, MOST_SWEEPS
     affordable = effort > NEWTON_ITERATIONS * VISITS_PER_BLOCK * count
-    stalled, best = problem.sudden, math.inf
+    stalled, best, mixed = problem.sudden, math.inf, -1
     while residual > problem.tolerance and (effort > 0 or (residual > problem.rough and sweeps < MOST_SWEEPS)):
         if affordable and stalled:
             if residual > level:
@@ -139,11 +142,15 @@ def solve(problem: Problem) -> int:
             continue
         everywhere, before = effort > 0 or sweeps == 0, residual
         leaping = affordable and slow >= JUDGED_SWEEPS and residual < level
+        mixing = sweeps > 0 and count <= MIXED_BLOCKS and everywhere and best == math.inf and not leaping
         if leaping:
             note_impulses(problem)
             level = residual  # that of the impulses that were noted
+        elif mixing:
+            mix(problem, mixed) if mixed >= 0 else begin_mixing(problem)
         residual = max(sweep(problem, sweeps, everywhere), 0.0 if everywhere else STIRRING * problem.rough)
         sweeps, effort, slow = sweeps + 1, effort - count, slow + 1 if residual > SLOW_SWEEP * before else 0
+        mixed = -1 if not mixing else mixed + 1 if residual < FAILED_MIXING * before else 0
         if leaping and slow > 0 and residual > problem.tolerance:
             stalled = leaps == MOST_LEAPS or not leap(problem, residual / before)
             leaps, slow, deadline = leaps + 1, 0, sweeps + RECOVERY_SWEEPS

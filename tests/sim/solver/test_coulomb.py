@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from pcmlab.sim.native import Table, call
 from pcmlab.sim.native.loader import address_of
-from pcmlab.sim.solver.problem import CONE, OUT_OF_REACH, Block, Problem, Tile, Trial
+from pcmlab.sim.solver.problem import CONE, OUT_OF_REACH, Block, Past, Problem, Tile, Trial
 from pcmlab.sim.solver.solve import SOLVER
 from pcmlab.sim.spatial.vectors import Mat3, Vec3
 
@@ -21,6 +21,7 @@ def solve(jacobian, free, mu, guess=None, gaps=None, effort=200_000):
     problem.tiles, problem.matrix = Table(Tile, 2 * count * slots), Table(Mat3, slots * slots)
     problem.free, problem.velocity, problem.gradient, problem.direction = (Table(Vec3, slots) for _ in range(4))
     problem.stirred, problem.first_column, problem.row_start = (Table(int, slots) for _ in range(3))
+    problem.past = Table(Past, slots)
     problem.block_count, problem.slot_count, problem.tile_count = count, slots, count * slots
     problem.mass, problem.tolerance, problem.effort, problem.rough = 1.0, 1e-10, effort, math.inf
     for slot in range(slots):
