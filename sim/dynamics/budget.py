@@ -68,6 +68,7 @@ def solve_within_effort(world: World) -> None:
         if is_tumbling(world) and island.bounce == 0.0:
             loose = TUMBLING_TOLERANCE * island.speed * tolerance_time(world) / world.model.step
             problem.tolerance, problem.sudden, sweeps = max(problem.tolerance, loose), False, TUMBLING_SWEEPS
+            problem.tumbling = True
     effort = problem.effort = sweeps * problem.block_count + spare + loan
     call(world.stages.solver, problem)
     island.effort += effort - problem.effort

@@ -80,7 +80,7 @@ def solve_velocities(world: World) -> int:
     problem, total = island.problem, ZERO
     problem.slot_count, problem.block_count, problem.tile_count = island.slot_count, 0, 0
     island.arrivals, problem.cramped, problem.rough = 0, False, math.inf
-    problem.facets = world.model.facets
+    problem.facets, problem.tumbling = world.model.facets, False
     island.overlapped, island.tolerance, island.bounce = False, tolerance_for(world), 0.0
     island.patch_count, island.side_count, island.faced = 0, 0, False
     status = add_rows(world)

@@ -2,7 +2,7 @@
 
 import math
 
-from ..base.tolerances import INDEPENDENT, MOST_VEER, STIRRING
+from ..base.tolerances import INDEPENDENT, MOST_VEER
 from ..native import inline, kernel
 from ..spatial.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Vec3, apply, cross, dot, greater, largest, lesser, unit
 from .cones import TANGENTS, limit_friction, solve_in_ball
@@ -81,13 +81,13 @@ def is_stirred(problem: Problem, block: Block, since: int) -> bool:
 
 
 @kernel
-def sweep(problem: Problem, number: int, everywhere: bool) -> float:
-    """Visit each block once, or only those whose bodies a rough correction has just stirred.
+def sweep(problem: Problem, number: int, everywhere: bool, stirring: float) -> float:
+    """Visit each block once, or only those whose bodies the sweep before has stirred.
 
-    Returns the largest correction, as a velocity.
+    Returns the largest correction, as a velocity. One that is above `stirring` stirs its bodies.
     """
     velocity, facets, worst, index = problem.velocity, problem.facets, 0.0, 0
-    blocks, rough = problem.blocks[: problem.block_count], STIRRING * problem.rough
+    blocks = problem.blocks[: problem.block_count]
     while index < len(blocks):
         block, correction = blocks[index], -1.0  # squared
         if not (everywhere or is_stirred(problem, block, number - 1)):
@@ -114,7 +114,7 @@ def sweep(problem: Problem, number: int, everywhere: bool) -> float:
             correction = dot(change, change)
             scatter(block, after - before, velocity)
         worst = max(worst, correction)
-        if correction > rough * rough:
+        if correction > stirring * stirring:
             for tile in block.tiles:
                 problem.stirred[tile.slot] = number
     return math.sqrt(worst)

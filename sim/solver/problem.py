@@ -95,6 +95,7 @@ class Problem(Struct):
     effort: int  # the work allowed, counted in visits to a block; afterwards, what is left
     rough: float  # m/s; while the residual is above this, sweeps go on for a while past the effort
     sudden: bool  # several points have just touched at once, so the first guess says little about their shares
+    tumbling: bool  # it is a heap that is being struck, whose errors are mostly around the blows
     residual: float  # m/s; what was reached
     sweeps: int  # the work that was done, in sweeps
     cramped: bool  # Newton's matrix did not fit, so the problem must be posed again with a larger one

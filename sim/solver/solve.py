@@ -5,6 +5,7 @@ import math
 from ..base.tolerances import (
     AT_REST,
     FAILED_MIXING,
+    FOCUS,
     IMMOBILE,
     JUDGED_SWEEPS,
     LAST_SWEEPS,
@@ -16,6 +17,7 @@ from ..base.tolerances import (
     SLOW_SWEEP,
     STIRRING,
     VISITS_PER_BLOCK,
+    WHOLE_SWEEPS,
 )
 from ..native import inline, kernel
 from ..native.unit import Unit
@@ -114,6 +116,68 @@ def is_at_rest(problem: Problem) -> bool:
     return True
 
 
+@inline
+def goes_on(problem: Problem, residual: float, effort: int, sweeps: int) -> bool:
+    return residual > problem.tolerance and (effort > 0 or (residual > problem.rough and sweeps < MOST_SWEEPS))
+
+
+@inline
+def sweep_around_blows(problem: Problem, effort: int) -> int:
+    """After the first few, most sweeps visit only the bodies whose corrections are near the largest.
+
+    Returns the effort that is left.
+    """
+    count, residual, sweeps = problem.block_count, 1e300, 0
+    stirring = passed_over = 0.0  # the most that the blocks which are no longer visited had left
+    while goes_on(problem, residual, effort, sweeps):
+        everywhere = sweeps == 0 or (effort > 0 and (sweeps < WHOLE_SWEEPS or residual <= passed_over))
+        passed_over = 0.0 if everywhere else max(passed_over, stirring)
+        stirring = min(FOCUS * residual if effort > 0 else math.inf, STIRRING * problem.rough)
+        residual = max(sweep(problem, sweeps, everywhere, stirring), passed_over)
+        sweeps, effort = sweeps + 1, effort - count
+    problem.residual = residual
+    return effort
+
+
+@inline
+def converge(problem: Problem, effort: int, affordable: bool) -> int:
+    """Sweep, with blends and leaps, and turn to Newton's method if that is `affordable`. Returns the effort left."""
+    count, stirring = problem.block_count, STIRRING * problem.rough
+    residual, sweeps, slow, leaps, level, deadline = 1e300, 0, 0, 0, 1e300, MOST_SWEEPS
+    stalled, best, mixed = problem.sudden, math.inf, -1
+    while goes_on(problem, residual, effort, sweeps):
+        if affordable and stalled:
+            if residual > level:
+                return_to_best(problem)
+            problem.residual = min(residual, level)
+            effort = max(newton(problem, effort), LAST_SWEEPS * count)
+            residual, best, affordable = problem.residual, problem.residual, False
+            continue
+        everywhere, before = effort > 0 or sweeps == 0, residual
+        leaping = affordable and slow >= JUDGED_SWEEPS and residual < level
+        mixing = sweeps > 0 and count <= MIXED_BLOCKS and everywhere and best == math.inf and not leaping
+        if leaping:
+            note_impulses(problem)
+            level = residual  # that of the impulses that were noted
+        elif mixing and mixed >= 0:
+            mix(problem, mixed)
+        elif mixing:
+            begin_mixing(problem)
+        residual = max(sweep(problem, sweeps, everywhere, stirring), 0.0 if everywhere else stirring)
+        sweeps, effort, slow = sweeps + 1, effort - count, slow + 1 if residual > SLOW_SWEEP * before else 0
+        mixed = -1 if not mixing else mixed + 1 if residual < FAILED_MIXING * before else 0
+        if leaping and slow > 0 and residual > problem.tolerance:
+            stalled = leaps == MOST_LEAPS or not leap(problem, residual / before)
+            leaps, slow, deadline = leaps + 1, 0, sweeps + RECOVERY_SWEEPS
+        stalled = (
+            stalled or sweeps >= MOST_SWEEPS or (residual > level and (sweeps >= deadline or slow >= JUDGED_SWEEPS))
+        )
+    if residual > best:  # the last sweeps have spoilt what Newton's method found
+        return_to_best(problem)
+    problem.residual = min(residual, best)
+    return effort
+
+
 @kernel
 def solve(problem: Problem) -> int:
     count, effort, tile_count = problem.block_count, problem.effort, problem.tile_count
@@ -129,41 +193,15 @@ def solve(problem: Problem) -> int:
         if not block.idle:
             prepare(problem, block)
     make_patches(problem)
-    residual, sweeps, slow, leaps, level, deadline = 1e300, 0, 0, 0, 1e300, MOST_SWEEPS
     affordable = effort > NEWTON_ITERATIONS * VISITS_PER_BLOCK * count
-    stalled, best, mixed = problem.sudden, math.inf, -1
-    while residual > problem.tolerance and (effort > 0 or (residual > problem.rough and sweeps < MOST_SWEEPS)):
-        if affordable and stalled:
-            if residual > level:
-                return_to_best(problem)
-            problem.residual = min(residual, level)
-            effort = max(newton(problem, effort), LAST_SWEEPS * count)
-            residual, best, affordable = problem.residual, problem.residual, False
-            continue
-        everywhere, before = effort > 0 or sweeps == 0, residual
-        leaping = affordable and slow >= JUDGED_SWEEPS and residual < level
-        mixing = sweeps > 0 and count <= MIXED_BLOCKS and everywhere and best == math.inf and not leaping
-        if leaping:
-            note_impulses(problem)
-            level = residual  # that of the impulses that were noted
-        elif mixing:
-            mix(problem, mixed) if mixed >= 0 else begin_mixing(problem)
-        residual = max(sweep(problem, sweeps, everywhere), 0.0 if everywhere else STIRRING * problem.rough)
-        sweeps, effort, slow = sweeps + 1, effort - count, slow + 1 if residual > SLOW_SWEEP * before else 0
-        mixed = -1 if not mixing else mixed + 1 if residual < FAILED_MIXING * before else 0
-        if leaping and slow > 0 and residual > problem.tolerance:
-            stalled = leaps == MOST_LEAPS or not leap(problem, residual / before)
-            leaps, slow, deadline = leaps + 1, 0, sweeps + RECOVERY_SWEEPS
-        stalled = (
-            stalled or sweeps >= MOST_SWEEPS or (residual > level and (sweeps >= deadline or slow >= JUDGED_SWEEPS))
-        )
-    if residual > best:  # the last sweeps have spoilt what Newton's method found
-        return_to_best(problem)
-        residual = best
-    if residual > problem.tolerance:
+    if problem.tumbling and count > MIXED_BLOCKS and not affordable:
+        effort = sweep_around_blows(problem, effort)
+    else:
+        effort = converge(problem, effort, affordable)
+    if problem.residual > problem.tolerance:
         ease_off(problem)
     problem.sweeps = (problem.effort - effort) // max(count, 1)
-    problem.residual, problem.effort, problem.tile_count = residual, effort, tile_count  # the patches' tiles are free
+    problem.effort, problem.tile_count = effort, tile_count  # the patches' tiles are free
     return 0
 
 
