@@ -101,13 +101,15 @@ def close_gap(world: World, pair: Pair, work: PairWork, point: Point, block: Blo
     level, resting, closed = max(deepest, -skin), noise >= SKIN * point.thickness, is_closed(work, point)
     if point.load == 0.0:
         take_seat(world, pair, point, point.gap - level, speed, noise)
-    gap = point.gap - level - point.seat
+    gap = true_gap = point.gap - level - point.seat
     if gap < noise or (resting and point.gap < (skin if point.load > 0.0 else noise)):
         gap = 0.0
     room = room_for(world, gap, speed, closed, speed > slowest_blow(work, point))
     if point.load == 0.0 and -speed > room and -speed < EVENT_SHARE * norm(point.velocity):
         room = max(room, min(-2.0 * speed, 2.0 * gap / island.step + speed))  # it grazes a seam, and may go on
     block.room = room
+    if room == OUT_OF_REACH:  # or it would seem to land at the start of each substep, until it had
+        gap = max(true_gap, 0.0)
     if island.impact and point.restitution > 0.0 and -speed > max(room, work.negligible):
         gained = gather(block, island.problem.free).z + block.bias.z - speed  # from the substep's forces
         if -speed > BLOW * abs(gained):
