@@ -79,6 +79,9 @@ def solve_within_effort(world: World) -> None:
 
 
 @inline
-def solve_again(world: World) -> None:
+def solve_again(world: World, shared: bool = False) -> None:
+    """Loads that have been `shared` are solved closely, or gaps of nanometres would build up and decide them."""
+    if shared:
+        world.island.problem.tolerance = world.model.tolerance
     world.island.problem.sudden = False
     solve_within_effort(world)

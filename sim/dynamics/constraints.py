@@ -67,7 +67,7 @@ def solve_with_faces(world: World) -> int:
     solve_within_effort(world)
     changed = island.problem.sweeps > 1  # or else its impulses are those of the last substep
     if (changed or island.memory.unshared) and island.patch_count == 0 and share_if_open(world):
-        solve_again(world)
+        solve_again(world, shared=True)
     island.newly_twisting = changed and find_twisting(world)
     if (island.newly_twisting or island.patch_count > 0) and is_worth_solving_again(world):
         return run_stage(world, world.stages.faces, SETTLE_FACES)

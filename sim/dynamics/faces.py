@@ -214,14 +214,15 @@ def settle_faces(world: World) -> int:
             return NO_ROWS
         if island.patch_count > known:
             solve_again(world)
-    for _ in range(FACE_SOLVES):
-        shared, changed = share_if_open(world), False  # each time, since a solve may wander among loads that are open
+    shared = False
+    for solves in range(1, FACE_SOLVES + 1):
+        shared, changed = share_if_open(world) or shared, False  # each time, since a solve may wander among open loads
         for patch in island.patches[: island.patch_count]:
             if island.problem.blocks[patch.block].kind == BALL:
                 changed = refit(world, patch) or changed
         if changed or shared:
-            solve_again(world)
-        if not changed:
+            solve_again(world, shared and (solves == FACE_SOLVES or not changed))
+        if not changed or (island.heap and island.problem.residual > island.tolerance):  # which has spent its effort
             break
     return DONE
 

@@ -220,7 +220,6 @@ def share_loads(world: World) -> int:
             change = max(change, abs(springs[index].load - blocks[index].impulse.z))
     if change <= BOUND_TOLERANCE * most:
         return 0
-    problem.tolerance = world.model.tolerance  # or gaps of nanometres would build up, and decide the loads
     for index in range(len(blocks)):
         if springs[index].engaged:
             load = springs[index].load if is_rod(blocks[index]) else max(springs[index].load, 0.0)
