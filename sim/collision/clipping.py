@@ -47,11 +47,24 @@ def clip(face: Face, window: Face, normal: Vec3, spare: Table[Vec3], tolerance: 
     face.count = count
 
 
+@inline
+def _is_simple(corners: Table[Vec3], tolerance: float) -> bool:
+    """Whether there are few corners, and each clearly stands out from the line through its neighbours."""
+    before, corner, least = corners[len(corners) - 2], corners[len(corners) - 1], (STRAIGHT_CORNER * tolerance) ** 2
+    if len(corners) == 2:
+        return dot(corner - before, corner - before) > least
+    simple = len(corners) <= MOST_PATCH_POINTS
+    for after in corners:
+        turn = cross(corner - before, after - before)
+        simple, before, corner = simple & (dot(turn, turn) > least * dot(after - before, after - before)), corner, after
+    return simple
+
+
 @kernel
 def simplify(face: Face, down: Vec3, tolerance: float) -> None:
     """Drop the corners that add least to the outline, until few are left. The deepest along `down` stays."""
     corners = face.corners
-    while face.count > 1:
+    while face.count > 1 and not _is_simple(corners[: face.count], tolerance):
         count = face.count
         deepest = 0
         for index in range(1, count):

@@ -98,7 +98,8 @@ def ease_off(problem: Problem) -> None:
     if 0.0 < work < size:
         for block in problem.blocks[: problem.block_count]:
             block.impulse *= 1.0 - work / size
-        apply_impulses(problem)
+        for slot in range(problem.slot_count):
+            problem.velocity[slot] -= (problem.velocity[slot] - problem.free[slot]) * (work / size)
 
 
 @inline
