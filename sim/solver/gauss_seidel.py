@@ -91,7 +91,7 @@ def sweep(problem: Problem, number: int, everywhere: bool, stirring: float) -> f
     while index < len(blocks):
         block, correction = blocks[index], -1.0  # squared
         if not (everywhere or is_stirred(problem, block, number - 1)):
-            index += block.patch_size if block.patch >= 0 else 1
+            index += max(block.patch_size, 1)  # the rest of a patch has the same bodies
             continue
         if block.patch >= 0:
             points = blocks[index : index + block.patch_size]

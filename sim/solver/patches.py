@@ -80,15 +80,15 @@ def make_patch(problem: Problem, patch: Block, points: Table[Block]) -> bool:
 
 
 @kernel
-def make_patches(problem: Problem) -> None:
-    """Only where two points or more already bear a load, and none is out of reach."""
+def make_patches(problem: Problem, only_seated: bool) -> None:
+    """Only where two points or more already bear a load, or else all of them, and none is out of reach."""
     blocks, made = problem.blocks[: problem.block_count], 0
     for index in range(len(blocks)):
         block = blocks[index]
         points, loaded = blocks[index : index + block.patch_size], 0
         for point in points:
             loaded += -len(points) if point.idle else point.impulse.z > 0.0
-        if loaded >= 2 and make_patch(problem, problem.patches[made], points):
+        if loaded >= max(2, len(points) * only_seated) and make_patch(problem, problem.patches[made], points):
             block.patch = made
             made += 1
 

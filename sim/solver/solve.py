@@ -193,12 +193,10 @@ def solve(problem: Problem) -> int:
     for block in problem.blocks[:count]:
         if not block.idle:
             prepare(problem, block)
-    make_patches(problem)
     affordable = effort > NEWTON_ITERATIONS * VISITS_PER_BLOCK * count
-    if problem.tumbling and count > MIXED_BLOCKS and not affordable:
-        effort = sweep_around_blows(problem, effort)
-    else:
-        effort = converge(problem, effort, affordable)
+    focused = problem.tumbling and count > MIXED_BLOCKS and not affordable
+    make_patches(problem, only_seated=focused)  # in such a heap nearly any other would have a point that pulls
+    effort = sweep_around_blows(problem, effort) if focused else converge(problem, effort, affordable)
     if problem.residual > problem.tolerance:
         ease_off(problem)
     problem.sweeps = (problem.effort - effort) // max(count, 1)
