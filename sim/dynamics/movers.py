@@ -62,6 +62,7 @@ def advance_movers(world: World) -> int:
         if mover.first_edge < 0 and index >= model.articulation_count and not is_pulled(world, body):
             frame = (work.borrowed if world.call.lane > 0 else work.now)[body]
             fly(world, body, frame)
+            work.mover_states[index].substep = 0.0  # or it would hand an old limit to the next island that it joins
             if not is_finite(frame):
                 work.culprit = body
                 return NON_FINITE
