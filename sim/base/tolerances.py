@@ -130,6 +130,11 @@ UNSATURATED = 0.9  # of its force limit. A servo below this is expected to stay 
 SATURATION_SHARE = 0.03  # of an event's error, for passing over that limit: in a swing such errors add up
 NEAR_STEPS = 8.0  # substeps. A joint's limit gets a row if this many would reach it,
 NEAR_SHARE = 0.01  # or if it is within this share of a radian or of the span
+LOOP_PLAY = 1e-3  # of a loop's size. A row with less lever repeats others, even if the axes were typed to three digits
+OPENING_LEVER = 5.0  # times how far the loop has drifted open. So does one with less, which that drift explains,
+MOST_LOOP_PLAY = 0.03  # up to this much
+SMALLEST_LOOP = 1e-3  # spans: the size of a loop whose axes all pass through its anchor
+STANDING_ROW = 3.0  # times more, for the squared lever of a row that is in use. Else the choice would flicker
 SLIP_MASS = 1e-3  # of the lighter mover's. It adds to a sliding pad's inertia; with less, a twisting pad is not solved
 
 # The solver's effort

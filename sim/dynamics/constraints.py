@@ -29,7 +29,7 @@ NOTHING_TO_SHIFT = -2
 
 @kernel
 def add_rows(world: World) -> int:
-    island, model, tug = world.island, world.model, world.state.tugs[0]
+    island, model, tug, looped = world.island, world.model, world.state.tugs[0], False
     for index in island.joints:
         joint = model.joints[index]
         if world.work.joints[index].has_rows or joint.closes_loop or joint.leader >= 0:
@@ -39,6 +39,9 @@ def add_rows(world: World) -> int:
             ):
                 return NO_ROWS
             add_joint(world, index)
+            looped = looped or joint.closes_loop
+    if looped and run_stage(world, world.stages.loops, ADD_ROWS) != DONE:
+        return NO_MATRIX
     for index in island.pairs:
         contact = world.work.pairs[index].contact
         if not has_room(

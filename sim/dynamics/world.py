@@ -29,6 +29,7 @@ class Stages(Struct):
     faces: int
     impacts: int
     sharing: int
+    loops: int
     drives: int
     crew: int
     fittings: int

@@ -13,6 +13,7 @@ from ..dynamics.feeding import FEEDING
 from ..dynamics.fittings import FITTINGS
 from ..dynamics.impacts import IMPACTS
 from ..dynamics.load_sharing import SHARING
+from ..dynamics.loops import LOOPS
 from ..dynamics.margins import MARGINS
 from ..dynamics.movers import ISLAND
 from ..models.builtin import BUILT_IN
@@ -30,7 +31,8 @@ ALWAYS = {
     "primitives": PRIMITIVES,
     "solver": SOLVER,
 }
-ON_DEMAND = {"faces": FACES, "impacts": IMPACTS, "sharing": SHARING, "drives": DRIVES}  # when a tick asks for one
+# When a tick asks for one:
+ON_DEMAND = {"faces": FACES, "impacts": IMPACTS, "sharing": SHARING, "loops": LOOPS, "drives": DRIVES}
 
 
 def needed_stages(built: BuiltModel) -> dict[str, Unit]:
@@ -44,6 +46,8 @@ def needed_stages(built: BuiltModel) -> dict[str, Unit]:
         stages["articulations"] = ARTICULATIONS
     if len(built.model.drives):
         stages["drives"] = DRIVES
+    if built.model.joints.array["closes_loop"].any():
+        stages["loops"] = LOOPS
     if built.mechanism.fitted:
         stages["fittings"] = FITTINGS
     if built.scene.gates or built.scene.sources:
