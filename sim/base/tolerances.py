@@ -115,6 +115,7 @@ PRESSED = 0.1  # of the lighter body's weight. Bodies pressed together harder th
 BOUNCE_SURPLUS = 1e-4  # of the energy that a bounce gives back. A smaller gain is rounding
 BOUNCE_TRIES = 5  # at weakening a bounce that adds energy. Each is twice as bold as the last
 FAINT_BLOW = 1e-3  # of the first impact's speed. A slower one carries a millionth of the energy, and is not passed on
+BLOW_REACH = 10.0  # times that speed. A gap that only a faster body would close in the substep has no part in it
 WAVE_SWEEPS = 30  # for each wave of a blow, with the spare effort on top. All of it is taken from the credit
 SUDDEN = 1.5  # substeps after a pair touches or lets go, in which its last forces are no first guess
 

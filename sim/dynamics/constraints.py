@@ -17,7 +17,7 @@ from ..solver.problem import BOX, CONE, DISC, gather, response_of
 from ..spatial.vectors import Z_AXIS, ZERO, Vec3, dot, greater, largest
 from .budget import is_worth_solving_again, solve_again, solve_within_effort, tolerance_for
 from .load_sharing import share_if_open
-from .phases import ADD_FACES, ADD_ROWS, BEGIN_BOUNCES, END_BOUNCES, HAND_OUT, SETTLE_FACES, SOLVE
+from .phases import ADD_FACES, ADD_ROWS, ADD_TURNING, BEGIN_BOUNCES, END_BOUNCES, HAND_OUT, SETTLE_FACES, SOLVE
 from .rows.blocks import has_room, slots_of
 from .rows.contacts import add_pair
 from .rows.joints import add_joint, add_locks, add_tug
@@ -85,7 +85,7 @@ def solve_velocities(world: World) -> int:
     island.arrivals, problem.cramped, problem.rough = 0, False, math.inf
     problem.facets, problem.tumbling = world.model.facets, False
     island.overlapped, island.tolerance, island.bounce = False, tolerance_for(world), 0.0
-    island.patch_count, island.side_count, island.faced = 0, 0, False
+    island.patch_count, island.side_count, island.faced, island.turning = 0, 0, False, False
     status = add_rows(world)
     if status != DONE:
         return status
@@ -96,6 +96,8 @@ def solve_velocities(world: World) -> int:
         total += block.bias
     if not math.isfinite(dot(total, total)):
         return NON_FINITE
+    if island.turning and run_stage(world, world.stages.faces, ADD_TURNING) != DONE:
+        return NO_ROWS
     if island.bounce > 0.0:
         run_stage(world, world.stages.impacts, BEGIN_BOUNCES)
     if solve_with_faces(world) != DONE:

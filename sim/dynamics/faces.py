@@ -40,7 +40,7 @@ from .budget import solve_again
 from .face_area import add_area, lever_of
 from .limit_surface import fit_pressure, moments_of, tangent_ellipsoid
 from .load_sharing import share_if_open
-from .phases import ADD_FACES, HAND_OUT, SETTLE_FACES
+from .phases import ADD_FACES, ADD_TURNING, HAND_OUT, SETTLE_FACES
 from .rolling import add_turning_friction, read_turning_friction
 from .rows.blocks import NONE, add_tile, has_room, new_block, slots_of
 from .rows.results import is_brief
@@ -156,7 +156,7 @@ def new_patch(world: World, pair: int, first_point: int, end_point: int) -> Fric
 
 @kernel
 def add_faces(world: World, rolling: bool) -> int:
-    """Give a block to each face that is marked as twisting and has none yet, and to each that resists rolling."""
+    """Give a block to each face that is marked as twisting and has none yet, or else to each that resists `rolling`."""
     island = world.island
     for index in island.pairs:
         pair, points, start = world.work.pairs[index], points_of(world, index), 0
@@ -172,7 +172,7 @@ def add_faces(world: World, rolling: bool) -> int:
                 return NO_ROWS
             if turning:
                 add_turning_friction(world, new_patch(world, index, start, end))
-            if twisting and spread_friction(world, new_patch(world, index, start, end)) != DONE:
+            elif twisting and not rolling and spread_friction(world, new_patch(world, index, start, end)) != DONE:
                 return NO_ROWS
             start = end
     return DONE
@@ -265,8 +265,8 @@ def hand_out(world: World, patch: FrictionPatch) -> None:
 @kernel
 def run_faces(world: World) -> int:
     island = world.island
-    if island.phase == ADD_FACES:
-        return add_faces(world, True)
+    if island.phase in (ADD_TURNING, ADD_FACES):
+        return add_faces(world, island.phase == ADD_TURNING)
     if island.phase == SETTLE_FACES:
         return settle_faces(world)
     for patch in island.patches[: island.patch_count]:

@@ -12,6 +12,7 @@ import math
 
 from ..base.tolerances import (
     BLOW,
+    BLOW_REACH,
     BOUNCE_SURPLUS,
     BOUNCE_TRIES,
     FAINT_BLOW,
@@ -51,7 +52,7 @@ def list_impacts(world: World) -> tuple[int, int]:
     """Fill `island.impacts` with the island's points. Returns their count, and that of the pairs that may bounce."""
     island, count, lively = world.island, 0, 0
     for index in island.pairs:
-        loose, struck, at = is_loose(world, index), False, world.work.pair_work[index].first_block
+        loose, struck, near, at = is_loose(world, index), False, False, world.work.pair_work[index].first_block
         for point in points_of(world, index):
             block, impact = island.problem.blocks[at], island.impacts[count]
             impact.block, impact.restitution, impact.impulse = at, point.restitution if loose else 0.0, ZERO
@@ -59,7 +60,8 @@ def list_impacts(world: World) -> tuple[int, int]:
             impact.drift = gather(block, island.problem.free) + impact.bias - impact.before
             impact.speed, impact.room = -block.offset.z, block.room
             struck, count, at = struck or impact.speed > 0.0, count + 1, at + 1
-        lively += loose or struck
+            near = near or impact.room < BLOW_REACH * island.bounce
+        lively += (loose and near) or struck
     return count, lively
 
 
@@ -124,6 +126,10 @@ def pass_blow(world: World, impacts: Table[Impact]) -> None:
                 going = True
             else:
                 aim(block, impact, -OUT_OF_REACH)
+        for block in problem.blocks[: problem.block_count]:
+            if block.kind == DISC:  # friction against rolling and spinning, which those impulses have bounded
+                scatter(block, block.impulse, problem.free)
+                block.impulse, block.start = ZERO, gather(block, problem.velocity) + block.bias
         if going and island.memory.solver_debt > SOLVER_CREDIT:
             warn(world, island.hardest, TOO_MANY_EVENTS)
             break

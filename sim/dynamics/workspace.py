@@ -299,7 +299,8 @@ class Island(Struct):
     springs: Table[Spring]
     sides: Table[Side]
     side_count: int
-    faced: bool  # some of its points twist, or resist rolling
+    faced: bool  # some of its points twist,
+    turning: bool  # and some resist rolling or spinning
     newly_twisting: bool
     first_event: float  # s: the time of the first that the substep has passed over
     moved: Table[Touch]  # one pair's points, at the kick

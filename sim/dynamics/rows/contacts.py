@@ -201,7 +201,8 @@ def add_points(world: World, index: int) -> None:
     leader, frame, twisting = island.problem.blocks[0], NONE, False
     for point in points:
         twisting = twisting or point.twisting
-        island.faced = island.faced or point.twisting or point.rolling + point.spinning > 0.0
+        island.turning = island.turning or point.rolling + point.spinning > 0.0
+    island.faced = island.faced or twisting
     for k in range(len(points)):
         normal = moved[k].normal
         apart = twisting and k > 0 and points[k].candidate != points[k - 1].candidate  # so shapes bear by their areas

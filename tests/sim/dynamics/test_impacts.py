@@ -124,3 +124,18 @@ def test_friction_in_an_off_centre_bounce_adds_no_energy(restitution, friction):
         energies = trace(sim, 0.2, sim.energy)
         assert np.diff(energies).max() < 1e-3 * energies[0]
         assert sim.body("Brick").velocity[2] > -2  # it landed
+
+
+@pytest.mark.parametrize("gap", [0.0, 1e-4, 1.0], ids=["touching", "near", "far"])
+def test_a_bounce_takes_its_spinning_friction_whatever_lies_beside_it(gap):
+    radius, fall, spin, lever, restitution = 0.05, 2.0, 40.0, 0.002, 0.5
+    thrown = ball(radius, [0, 0, radius], "Table", velocity=[0, 0, -fall], angular_velocity=[0, 0, spin])
+    wall = box([0.1, 1, 1], [radius + 0.05 + gap, 0, 0.54], "Glass", mass=10.0)
+    surfaces = {
+        "Table": {"friction": 0.0, "restitution": restitution, "spinning_friction": lever},
+        "Glass": {"friction": 0.0, "restitution": restitution},
+    }
+    sim = build({"Floor": floor("Table"), "Ball": thrown, "Pane": wall}, surfaces=surfaces, world=NO_GRAVITY)
+    sim.step(2)
+    lost = lever * (1 + restitution) * fall / (0.4 * radius**2)
+    assert sim.body("Ball").angular_velocity == approx([0, 0, spin - lost], abs=1e-6)
