@@ -64,6 +64,7 @@ PEAK_DECAY = 0.99  # in a tick, of the size that a formula's error is measured a
 # Events: impacts, and friction that stops or reverses
 
 INSTANT = 1 / 4096  # ticks. An impact takes this long, in which ordinary forces do nothing that matters
+SHORTEST_WAIT = 1 / 64  # instants. An event that is nearer is taken into an impact, which then comes in two parts
 BRIEF = 1 / 512  # ticks. In a shorter substep a force is mostly the solver's error, and is not remembered
 EVENT_TIME = 1 / 128  # ticks. A change of speed that gravity or friction makes in this time is too small to locate,
 EVENT_SHARE = 1e-3  # and so is this share of the speed at which the pair moves

@@ -32,17 +32,22 @@ def match(pair: Pair, world: World, moved: Table[Touch], found: Table[Touch], sh
 
     A point that has moved by more than `shift`, or whose normal has turned by more than `turn`, is another one.
     """
-    for touch in found:
-        position = push_point(world, pair, touch)
-        nearest, least, second = moved[0], math.inf, math.inf
-        for guess in moved:
-            distance = dot(guess.position - position, guess.position - position)
-            if distance < least:
-                nearest, least, second = guess, distance, least
+    claims = world.island.manifold.indices
+    for k in range(len(found)):
+        touch, nearest, least, second = found[k], 0, math.inf, math.inf
+        touch.position = push_point(world, pair, touch)
+        for index in range(len(moved)):
+            offset = moved[index].position - touch.position
+            if dot(offset, offset) < least:
+                nearest, least, second = index, dot(offset, offset), least
             else:
-                second = min(second, distance)
-        if least < min(shift * shift, 0.25 * second, nearest.gap) and norm(touch.normal - nearest.normal) < turn:
-            nearest.position, nearest.normal, nearest.gap = position, touch.normal, least
+                second = min(second, dot(offset, offset))
+        guess, touch.gap = moved[nearest], least
+        alike = least < min(shift * shift, 0.25 * second, guess.gap) and norm(touch.normal - guess.normal) < turn
+        claims[k], guess.gap = (nearest, least) if alike else (-1, guess.gap)
+    for k in range(len(found)):  # only now, since each claim is measured from the guess
+        if claims[k] >= 0 and found[k].gap == moved[claims[k]].gap:
+            moved[claims[k]] = found[k]
 
 
 @kernel

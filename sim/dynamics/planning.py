@@ -22,6 +22,7 @@ from ..base.tolerances import (
     NOTICEABLE,
     RANGE_CLOSED,
     REJECTED,
+    SHORTEST_WAIT,
     SOLVER_NOISE,
     SUBSTEP_WORK,
     TICK_EFFORT,
@@ -235,7 +236,7 @@ def plan_substep(world: World) -> None:
     look_ahead(world)
     if island.substeps > 0 and island.instant and island.locating and abs(island.blow - last_blow) < 0.01 * last_blow:
         island.blow = 0.0  # nothing can stop it at once, as when a driven body crushes it
-    island.impact = island.blow > 0.0 or (island.locating and island.next_event < instant)
+    island.impact = island.blow > 0.0 or (island.locating and island.next_event < SHORTEST_WAIT * instant)
     island.instant = island.impact and island.locating
     if island.locating and (island.impact or island.next_event < island.step):
         island.step = instant if island.impact else island.next_event

@@ -100,3 +100,23 @@ def test_what_happens_far_away_changes_no_bit():
         sim.run(0.6)
     assert alone.view.positions.tobytes() == together.view.positions[: len(near)].tobytes()
     assert abs(alone.view.velocities).max() > 0.1 and not alone.run_warnings
+
+
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("tilt", np.linspace(0.3, 0.4, 6))
+def test_a_stubby_capsule_rolls_on_one_end_without_a_hop_as_the_other_comes_near(tilt, way):
+    radius, half, spin = 0.01, 0.0012, 20.0
+    height, sinking = radius + half * np.sin(tilt), spin * half * np.cos(tilt)
+    part = {
+        "shapes": [{"type": "capsule", "radius": radius, "length": 2 * half}],
+        "position": [0, 0, height],
+        "rotation": about([0, 1, 0], way * np.pi / 2 - tilt),
+        "velocity": [spin * height, 0, -sinking],
+        "angular_velocity": [0, spin, 0],
+    }
+    sim = build({"Floor": floor(), "Part": part})
+    for _ in range(12):
+        sim.step(1)
+        rise = abs(rotation(sim.body("Part")).apply([0, 0, 1])[2])
+        sinking = sim.body("Part").angular_velocity[1] * half * np.sqrt(1 - rise**2)
+        assert sim.body("Part").velocity[2] == approx(-sinking, abs=1e-4)
