@@ -17,6 +17,7 @@ LUNGE = 0.01  # spans. A driven mechanism looks this much farther, since a new t
 OVERRUN = 0.005  # thicknesses. A body may outrun its reach by this much, which the margin covers
 MAGNET_REACH = 1000.0  # times a magnet's `Gap`. Farther off, less than a millionth of its force is left
 SAFE_OVERRUN = 0.1  # thicknesses. Up to this much it cannot have passed through anything, so its end pose tells all
+SURE_SWEEP = 0.05  # thicknesses. A blow is checked with a sweep this long, which still passes over a flush seam
 ATTEMPTS = 8  # tries at a tick. Each lets a blow pass on to a body that was out of reach in the one before
 BURIED = 0.5  # thicknesses. No motion gives so deep an overlap: the bodies were placed inside each other
 MOST_BURIED = 4  # bodies. One that is buried in this many meets no more until it is out, which bounds the memory

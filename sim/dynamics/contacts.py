@@ -5,12 +5,12 @@ It reads the state's pairs and writes new ones, so a tick that is not committed 
 
 import math
 
-from ..base.tolerances import BURIED, FORCE_JUMP, MAGNET_REACH, MARGIN, MOST_BURIED
+from ..base.tolerances import BURIED, EVENT_SHARE, FORCE_JUMP, MAGNET_REACH, MARGIN, MOST_BURIED, SKIN, SURE_SWEEP
 from ..collision.broad import Candidate
-from ..collision.geometry import bounds, half_space_bounds
+from ..collision.geometry import Touch, bounds, half_space_bounds
 from ..native import Table, call, inline, kernel
 from ..native.unit import Unit
-from ..spatial.vectors import ONES, ZERO, dot
+from ..spatial.vectors import ONES, ZERO, dot, norm
 from .decisions import decide, observe, read_grip, read_poses, try_to_attach
 from .narrow_phase import collide, colliders_of, place_shape, push_point, reach_of
 from .phases import FIND, REFRESH
@@ -50,6 +50,31 @@ def rule_of(world: World, candidate: Candidate) -> int:
     return model.rules[model.families[candidate.first] * model.family_count + model.families[candidate.second]]
 
 
+@inline
+def is_struck(world: World, pair: Pair, touches: Table[Touch], thickness: float) -> bool:
+    for touch in touches:
+        if touch.gap <= SKIN * thickness:
+            velocity = relative_velocity(world, world.work.now, pair.contact.a, pair.contact.b, touch.position)
+            if -dot(velocity, touch.normal) > EVENT_SHARE * norm(velocity):
+                return True
+    return False
+
+
+@inline
+def touches_of(world: World, pair: Pair, first: int, second: int, thickness: float) -> Table[Touch]:
+    """Two shapes are kept apart by the plane at which their sweep would bring them together.
+
+    A shape that turns can reach that plane where the other is not, so a blow on it is checked with a short sweep.
+    """
+    time, checked = world.island.left, False
+    while True:
+        touches = collide(world, world.work.now, first, second, time, world.island.phase == FIND)
+        sweep, sure = world.island.manifold.sweep, SURE_SWEEP * thickness
+        if checked or dot(sweep, sweep) <= sure * sure or not is_struck(world, pair, touches, thickness):
+            return touches
+        time, checked = time * sure / norm(sweep), True
+
+
 @kernel
 def add_near_points(world: World, index: int) -> bool:
     work, model, pair, left = world.work, world.model, world.work.pairs[index], world.island.left
@@ -58,11 +83,11 @@ def add_near_points(world: World, index: int) -> bool:
         if rule_of(world, work.broad.candidates[candidate]) != pair.rule:
             continue
         first, second = colliders_of(world, pair, candidate)
-        touches = collide(world, work.now, first, second, left, world.island.phase == FIND)
+        thickness = min(work.shapes[first].thickness, work.shapes[second].thickness)
+        touches = touches_of(world, pair, first, second, thickness)
         if count + len(touches) > len(work.points):
             return False
         surfaces = (model.colliders[first].surface << 32) + model.colliders[second].surface
-        thickness = min(work.shapes[first].thickness, work.shapes[second].thickness)
         for touch in touches:
             point, position = work.points[count], push_point(world, pair, touch)
             count += 1

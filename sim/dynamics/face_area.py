@@ -11,7 +11,6 @@ from ..native import Table, inline, kernel
 from ..solver.problem import Block
 from ..spatial.vectors import ONES, Z_AXIS, ZERO, Mat3, Vec3, apply, apply_transposed, cross, dot, norm, unit
 from .narrow_phase import colliders_of, place_shape
-from .stabilization import is_closed
 from .workspace import FrictionPatch
 from .world import World, points_of
 
@@ -22,6 +21,12 @@ DISC_SIDES = 16  # of the polygon of equal area that stands for a cylinder's cap
 def lever_of(patch: FrictionPatch, frame: Mat3, offset: Vec3) -> Vec3:
     """The place, as `limit_surface` has it, that lies this far from the patch's middle."""
     return apply_transposed(frame, cross(frame.z, offset)) / patch.size + Z_AXIS
+
+
+@inline
+def touching(patch: FrictionPatch, point: int) -> int:
+    """1 or 0"""
+    return patch.closed >> point & 1
 
 
 @kernel
@@ -115,20 +120,19 @@ def add_overlap(world: World, patch: FrictionPatch, frame: Mat3) -> None:
 @kernel
 def add_area(world: World, patch: FrictionPatch, cones: Table[Block]) -> None:
     """Add the sides of the patch's area to the island's. A line of contact stands on a narrow strip."""
-    work, points = world.work.pair_work[patch.pair], points_of(world, patch.pair)[patch.first_point :]
     frame, start, line, width = cones[0].frame, ZERO, ZERO, 0.0
     along, across = norm(frame.x), norm(frame.y)
     if min(along, across) < LEAST_GRIP:  # no friction in one direction would flatten the area to a line
         x = unit(frame.x) if along > across else unit(cross(frame.y, frame.z))
         frame = Mat3(x * max(along, LEAST_GRIP), cross(frame.z, x) * max(across, LEAST_GRIP), frame.z)
     for i in range(len(cones)):
-        for j in range(i if is_closed(work, points[i]) else 0):
+        for j in range(i * touching(patch, i)):
             span = cones[j].place - cones[i].place
-            if is_closed(work, points[j]) and dot(span, span) > dot(line, line):
+            if touching(patch, j) and dot(span, span) > dot(line, line):
                 start, line = cones[i].place, span
     aside = cross(frame.z, line)
     for k in range(len(cones)):
-        width = max(width, abs(dot(cones[k].place - start, aside))) if is_closed(work, points[k]) else width
+        width = max(width, abs(dot(cones[k].place - start, aside))) if touching(patch, k) else width
     patch.is_line = width <= LINE_WIDTH * dot(line, line)
     if not patch.is_line:
         add_overlap(world, patch, frame)

@@ -35,16 +35,18 @@ from ..spatial.vectors import (
     norm,
     product,
     product_transposed,
+    scaled,
 )
 from .budget import solve_again
-from .face_area import add_area, lever_of
+from .face_area import add_area, lever_of, touching
 from .limit_surface import fit_pressure, moments_of, tangent_ellipsoid
 from .load_sharing import share_if_open
 from .phases import ADD_FACES, ADD_TURNING, HAND_OUT, SETTLE_FACES
 from .rolling import add_turning_friction, read_turning_friction
 from .rows.blocks import NONE, add_tile, has_room, new_block, slots_of
 from .rows.results import is_brief
-from .state import SLIDING, STICKING
+from .stabilization import is_closed
+from .state import SLIDING, STICKING, Point
 from .twist import face_end, torque_matters
 from .workspace import FrictionPatch, Side
 from .world import DONE, NO_ROWS, World, points_of
@@ -61,10 +63,10 @@ def place_of(patch: FrictionPatch, cone: Block) -> Vec3:
 
 
 @inline
-def slip_from(patch: FrictionPatch, cone: Block) -> Mat3:
+def slip_from(patch: FrictionPatch, cones: Table[Block], k: int) -> Mat3:
     """Velocity is linear over a face, so its slip is a sum over the cones of this times their own."""
-    lever, share = place_of(patch, cone) * patch.inverse_spread, 1.0 / patch.count
-    return Mat3(Vec3(share, 0.0, lever.x), Vec3(0.0, share, lever.y), ZERO)
+    lever = place_of(patch, cones[k]) * patch.inverse_spread
+    return scaled(Mat3(Vec3(patch.share, 0.0, lever.x), Vec3(0.0, patch.share, lever.y), ZERO), touching(patch, k))
 
 
 @kernel
@@ -84,8 +86,11 @@ def write_rows(world: World, patch: FrictionPatch, rows: Mat3, wrench: Vec3) -> 
     block.bias, block.impulse = block.offset, apply_transposed(inverted(rows), wrench)
     for tile in block.tiles:
         tile.rows = NONE
-    for cone in cones_of(world, patch):
-        share = product(rows, slip_from(patch, cone))
+    cones = cones_of(world, patch)
+    for k in range(len(cones)):
+        if not touching(patch, k):
+            continue
+        cone, share = cones[k], product(rows, slip_from(patch, cones, k))
         block.bias += apply(share, cone.bias - cone.offset)
         for index in range(len(cone.tiles)):
             tile = block.tiles[index]
@@ -93,16 +98,20 @@ def write_rows(world: World, patch: FrictionPatch, rows: Mat3, wrench: Vec3) -> 
 
 
 @kernel
-def measure(patch: FrictionPatch, cones: Table[Block]) -> bool:
-    """Find the outline's middle and size, and its points' places. Returns whether friction there has any lever."""
-    middle, square, spread = ZERO, 0.0, 0.0
-    for cone in cones:
-        middle += cone.place / len(cones)
-    for cone in cones:
-        square += dot(cone.place - middle, cone.place - middle) / len(cones)
-    patch.middle, patch.size = middle, math.sqrt(square)
-    for cone in cones:
-        spread += dot(place_of(patch, cone), place_of(patch, cone) * TANGENTS)
+def measure(world: World, patch: FrictionPatch, cones: Table[Block], points: Table[Point]) -> bool:
+    """Find the points that touch, and their middle and size. Returns whether friction there has any lever."""
+    middle, square, spread, count, patch.closed = ZERO, 0.0, 0.0, 0, 0
+    for k in range(len(cones)):
+        if is_closed(world.work.pair_work[patch.pair], points[k]):
+            middle, count, patch.closed = middle + cones[k].place, count + 1, patch.closed | 1 << k
+    if count < 2:
+        return False
+    middle, patch.share = middle / count, 1.0 / count
+    for k in range(len(cones)):
+        square += dot(cones[k].place - middle, cones[k].place - middle) * touching(patch, k)
+    patch.middle, patch.size = middle, math.sqrt(square / count)
+    for k in range(len(cones)):
+        spread += dot(place_of(patch, cones[k]), place_of(patch, cones[k]) * TANGENTS) * touching(patch, k)
     patch.inverse_spread = 1.0 / spread
     return spread > COLLINEAR
 
@@ -112,7 +121,7 @@ def spread_friction(world: World, patch: FrictionPatch) -> int:
     """Move the friction of the patch's cones to a block of its own, unless it has no area."""
     island, cones, points = world.island, cones_of(world, patch), points_of(world, patch.pair)[patch.first_point :]
     first = island.side_count
-    if measure(patch, cones):
+    if measure(world, patch, cones, points):
         add_area(world, patch, cones)
     if 3 * island.side_count - 2 * first > len(island.sides):  # `cut_off` needs twice their room
         return NO_ROWS
@@ -127,8 +136,8 @@ def spread_friction(world: World, patch: FrictionPatch) -> int:
     mu, start, rate, wrench, sliding, sticking = math.inf, ZERO, ZERO, ZERO, not island.impact, not island.impact
     for k in range(len(cones)):
         cone, point = cones[k], points[k]
-        start += apply(slip_from(patch, cone), cone.start)
-        rate += apply(slip_from(patch, cone), apply_transposed(cone.frame, point.slip_rate)) * island.step
+        start += apply(slip_from(patch, cones, k), cone.start)
+        rate += apply(slip_from(patch, cones, k), apply_transposed(cone.frame, point.slip_rate)) * island.step
         wrench += cone.impulse * TANGENTS + Z_AXIS * dot(cone.impulse * TANGENTS, place_of(patch, cone))
         sliding = sliding and (point.regime == SLIDING or point.load == 0.0)
         sticking = sticking and (point.regime == STICKING or point.load == 0.0)

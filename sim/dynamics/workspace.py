@@ -125,8 +125,10 @@ class FrictionPatch(Struct):
     size: float  # m: the unit of its levers
 
     # A face's, in the terms of `limit_surface`:
-    middle: Vec3  # of its outline, in the world
-    inverse_spread: float  # 1 / the sum of its points' squared levers
+    middle: Vec3  # of the points that touch, in the world
+    closed: int  # a bit for each of its points that touches. The others are off its plane, and say nothing of its slip
+    share: float  # 1 / their number
+    inverse_spread: float  # 1 / the sum of their squared levers
     sides: Table[Side]
     is_line: bool  # those are a narrow strip's, starting with one end
     moments: Mat3  # of its whole area

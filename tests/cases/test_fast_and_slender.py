@@ -138,3 +138,24 @@ def test_a_light_wedge_is_squeezed_out_from_under_a_heavy_lid(slope):
         0.04 * G * (1000 * gain - 0.1 * mu) / (0.1 + 1000 * gain * rise), rel=1e-5
     )
     assert sim.missed_steps == 0 and not sim.run_warnings
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_tip_of_a_tumbling_rod_strikes_a_wire_where_they_really_meet(seed):
+    """Without friction it is pushed straight away from the wire's axis, which is up at the time when they touch."""
+    random, radius, half, when = np.random.default_rng(seed), 5e-4, 0.005, 2e-4
+    lean, spin = random.uniform(0.6, 1.3), np.array([random.uniform(100, 200), 0, 0])
+    arm = half * np.array([0, np.sin(lean), np.cos(lean)])
+    velocity = np.array([0, *random.uniform([-2, -0.2], [2, 0.2])])
+    rod = {
+        "shapes": [{"type": "capsule", "radius": radius, "length": 2 * half}],
+        "position": [0, 0, 2 * radius] + arm - velocity * when,
+        "rotation": about([1, 0, 0], -lean - spin[0] * when),
+        "velocity": velocity,
+        "angular_velocity": spin,
+    }
+    wire = {"shapes": [{"type": "capsule", "radius": radius, "length": 0.1}], "rotation": about([0, 1, 0], np.pi / 2)}
+    sim = build({"Wire": {**wire, "fixed": True}, "Rod": rod}, friction=0.0, restitution=1.0, world=NO_GRAVITY)
+    sim.step(1)
+    push = sim.body("Rod").velocity - velocity
+    assert push / np.linalg.norm(push) == approx([0, 0, 1], abs=2e-3)

@@ -8,7 +8,7 @@ import pytest
 import trimesh
 from pytest import approx
 from scipy.integrate import solve_ivp
-from support.building import STEP, G, ball, box, build, floor, rotation, trace
+from support.building import NO_GRAVITY, STEP, G, about, ball, box, build, floor, rotation, trace
 
 from pcmlab.sim import load
 
@@ -217,3 +217,16 @@ def test_a_tip_with_two_corners_a_hair_apart_spins_as_freely_as_a_point(width):
     sim = build({"Floor": floor(), "Top": top}, world={"refine": False})
     sim.run(0.05)
     assert sim.body("Top").angular_velocity[2] == approx(20, rel=0.005)
+
+
+@pytest.mark.parametrize("size", [0.001, 0.1])
+def test_friction_on_an_edge_acts_at_the_floor_however_near_the_other_corners_are(size):
+    """So a landing keeps the angular momentum about that edge."""
+    tilt, velocity, spin = 0.5, np.array([0.4, 0.1, -0.4]), np.array([0, 0, 0.1 / size])
+    arm = size / np.sqrt(2) * np.array([0, np.cos(tilt + np.pi / 4), np.sin(tilt + np.pi / 4)])
+    keys = {"rotation": about([1, 0, 0], tilt), "velocity": velocity, "angular_velocity": spin, "mass": 1.0}
+    sim = build({"Floor": floor(), "Bar": box([6 * size, size, size], arm, **keys)}, friction=0.3, world=NO_GRAVITY)
+    sim.step(1)
+    bar, turn = sim.body("Bar"), rotation(sim.body("Bar"))
+    own = turn.apply(size**2 / 12 * np.array([2, 37, 37]) * turn.inv().apply(bar.angular_velocity.copy()))
+    assert (own + np.cross(bar.position, bar.velocity))[0] == approx(np.cross(arm, velocity)[0], rel=2e-3)
