@@ -7,7 +7,7 @@ import math
 
 from ..base.tolerances import BURIED, EVENT_SHARE, FORCE_JUMP, MAGNET_REACH, MARGIN, MOST_BURIED, SKIN, SURE_SWEEP
 from ..collision.broad import Candidate
-from ..collision.geometry import Touch, bounds, half_space_bounds
+from ..collision.geometry import MESH, Touch, bounds, half_space_bounds
 from ..native import Table, call, inline, kernel
 from ..native.unit import Unit
 from ..spatial.vectors import ONES, ZERO, dot, norm
@@ -65,8 +65,9 @@ def touches_of(world: World, pair: Pair, first: int, second: int, thickness: flo
     """Two shapes are kept apart by the plane at which their sweep would bring them together.
 
     A shape that turns can reach that plane where the other is not, so a blow on it is checked with a short sweep.
+    That will not do for a mesh, where the sweep also finds the other triangles that are in the way.
     """
-    time, checked = world.island.left, False
+    time, checked = world.island.left, MESH in (world.work.shapes[first].kind, world.work.shapes[second].kind)
     while True:
         touches = collide(world, world.work.now, first, second, time, world.island.phase == FIND)
         sweep, sure = world.island.manifold.sweep, SURE_SWEEP * thickness
