@@ -52,8 +52,8 @@ def torque_matters(world: World, cones: Table[Block], mu: float) -> bool:
         return False
     noise = max(SOLVER_NOISE * SOLVER_NOISE * world.model.tolerance, world.island.problem.residual) * gain
     least, levered = max(LEAST_TWIST * mu * load, noise), torque * torque / (TWIST_LEVER * TWIST_LEVER * gyration)
-    if levered <= least * least:
-        return False
+    if levered <= least * least or torque * torque <= mu * mu * noise * noise * dot(width, width):
+        return False  # the second where the other points bear no more than the solver's error
     weakest = mu * min(norm(frame.x), norm(frame.y))  # an elliptic cone has its rows scaled
     return math.sqrt(levered) > weakest * load - norm(force)
 
