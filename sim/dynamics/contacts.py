@@ -7,7 +7,7 @@ import math
 
 from ..base.tolerances import BURIED, EVENT_SHARE, FORCE_JUMP, MAGNET_REACH, MARGIN, MOST_BURIED, SKIN, SURE_SWEEP
 from ..collision.broad import Candidate
-from ..collision.geometry import MESH, Touch, bounds, half_space_bounds
+from ..collision.geometry import Touch, bounds, half_space_bounds
 from ..native import Table, call, inline, kernel
 from ..native.unit import Unit
 from ..spatial.vectors import ONES, ZERO, dot, norm
@@ -64,16 +64,18 @@ def is_struck(world: World, pair: Pair, touches: Table[Touch], thickness: float)
 def touches_of(world: World, pair: Pair, first: int, second: int, thickness: float) -> Table[Touch]:
     """Two shapes are kept apart by the plane at which their sweep would bring them together.
 
-    A shape that turns can reach that plane where the other is not, so a blow on it is checked with a short sweep.
-    That will not do for a mesh, where the sweep also finds the other triangles that are in the way.
+    A shape that turns can reach that plane where the other is not. So a blow whose time is being found is checked with
+    a short sweep, and the next substep goes no farther than that has looked.
     """
-    time, checked = world.island.left, MESH in (world.work.shapes[first].kind, world.work.shapes[second].kind)
+    island = world.island
+    time, checked = island.left, island.phase == FIND or not island.locating
     while True:
-        touches = collide(world, world.work.now, first, second, time, world.island.phase == FIND)
-        sweep, sure = world.island.manifold.sweep, SURE_SWEEP * thickness
+        touches = collide(world, world.work.now, first, second, time, island.phase == FIND)
+        sweep, sure = island.manifold.sweep, SURE_SWEEP * thickness
         if checked or dot(sweep, sweep) <= sure * sure or not is_struck(world, pair, touches, thickness):
             return touches
         time, checked = time * sure / norm(sweep), True
+        island.horizon = min(island.horizon, time)
 
 
 @kernel

@@ -227,7 +227,7 @@ def plan_substep(world: World) -> None:
         if REJECTED * island.step < shortest_substep(world):
             island.hurried = True
         island.step = max(island.step, shortest_substep(world))
-    island.step = island.left / max(math.ceil(island.left / island.step - 1e-9), 1)
+    island.step = island.left / max(math.ceil(island.left / min(island.step, island.horizon) - 1e-9), 1)
     island.locating = model.refine and island.memory.event_debt + 3 * island.price <= EVENT_CREDIT
     island.locating = (
         island.locating and island.substeps * island.size < 2 * SUBSTEP_WORK and island.effort < TICK_EFFORT

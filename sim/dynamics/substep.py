@@ -196,6 +196,7 @@ def advance_island(world: World) -> int:
             warn(world, index, STARTS_BURIED)
     status, island.substeps, island.effort, island.unresolved = DONE, 0, 0, -1
     while status == DONE and island.left > 0.0:
+        island.horizon = island.left
         if island.left < tick:
             status = run_stage(world, world.stages.contacts, REFRESH)
         if status == DONE:

@@ -265,6 +265,7 @@ class Island(Struct):
 
     time: float  # at the start of the substep
     left: float  # s of the tick, from there
+    horizon: float  # s from there that its points look ahead
     step: float  # the substep's length
     lead: float  # the time from its start to its kick: half of it, or none at an impact
     impact: bool  # something is struck in it, so it is a backward Euler step
