@@ -1,6 +1,7 @@
 """The friction coefficient that each surface has with each other one that it can touch."""
 
 import math
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..pcm.pairs import Pairs
@@ -38,14 +39,13 @@ def pair_frictions(scene: Scene, rules: Rules) -> dict[str, list[PairFriction]]:
     }
 
 
-def mixed_friction(one: Surface, other: Surface) -> float:
+def mixed_friction(one: Surface, other: Surface, static: bool = False) -> float:
     """As `read_surfaces` in the stepper has it."""
+    own = attrgetter("static_friction" if static else "friction")
     if not (one.mixing and other.mixing):
-        return math.sqrt(one.friction * other.friction)
+        return math.sqrt(own(one) * own(other))
     highest = max(one.mixing.priority, other.mixing.priority)
     deciding = [
-        (each.friction, mixing.smooth)
-        for each in (one, other)
-        if (mixing := each.mixing) and mixing.priority == highest
+        (own(each), mixing.smooth) for each in (one, other) if (mixing := each.mixing) and mixing.priority == highest
     ]
     return 0.0 if all(smooth for _, smooth in deciding) else max(friction for friction, _ in deciding)

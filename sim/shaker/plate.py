@@ -8,6 +8,7 @@ import numpy as np
 from ..models.builtin.default import DefaultContact
 from ..models.builtin.friction import FrictionContact
 from ..pcm.rules import ContactType, Rules
+from ..project.pair_friction import mixed_friction
 from ..scene.bounds import shape_bounds
 from ..scene.description import Body, Motion, Path, Scene, Shape, Surface, Triple
 from ..spatial.rotations import Array, matrices, rotate
@@ -81,7 +82,7 @@ def find_plate(scene: Scene, chosen: str | None = None, rules: Rules | None = No
 
 def _friction(one: Surface, other: Surface, contact: ContactType | None) -> tuple[float, float, str]:
     """A Plate's `friction`, `static_friction` and `odd_contact`."""
-    sliding, static = math.sqrt(one.friction * other.friction), math.sqrt(one.static_friction * other.static_friction)
+    sliding, static = mixed_friction(one, other), mixed_friction(one, other, static=True)
     odd = contact.name if contact and contact.model is not DefaultContact else ""
     if contact and contact.model is FrictionContact:
         given = {name: value for name, value in contact.values.items() if not math.isnan(value)}
