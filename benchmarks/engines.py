@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
-from peers.problems import PROBLEMS, Problem, shaker
-from peers.runners import RUNNERS, Pcmlab
+from peers.problems import PROBLEMS, Problem, pile, shaker
+from peers.runners import RUNNERS, Bullet, Pcmlab
 
 LEAST_ROUNDS, MOST_ROUNDS, ENOUGH_SECONDS = 3, 20, 3.0  # an engine's runs of a problem, of which the best counts
 
@@ -68,14 +68,27 @@ def threads() -> None:
         print(f"{name} on two threads is {one / two:.2f}× as quick as on one; separate runs gain {one / apart:.2f}×")
 
 
+def drops() -> None:
+    """A pile is chaotic, and so is its cost."""
+    ratios = []
+    for seed in range(2, 8):
+        (ours, error), (theirs, _) = measure([(runner, pile(False, seed)) for runner in (Pcmlab, Bullet)])
+        ratios.append(theirs / ours)
+        print(f"pile {seed}: {ours:.0f} µs a step, PyBullet {ratios[-1]:.2f}× ours; {error}", flush=True)
+    print(f"PyBullet takes {np.mean(ratios):.2f}× our time, from {min(ratios):.2f} to {max(ratios):.2f}")
+
+
+STUDIES = {"scaling": scaling, "threads": threads, "drops": drops}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("problems", nargs="*", help=f"from: scaling threads {' '.join(PROBLEMS)}")
+    parser.add_argument("problems", nargs="*", help=f"from: {' '.join([*STUDIES, *PROBLEMS])}")
     parser.add_argument("--engines", default=",".join(list(RUNNERS)[1:]), help="the peers to run")
     arguments = parser.parse_args()
-    for name in arguments.problems or ["scaling", "threads", *PROBLEMS]:
-        if name in ("scaling", "threads"):
-            scaling() if name == "scaling" else threads()
+    for name in arguments.problems or [*STUDIES, *PROBLEMS]:
+        if name in STUDIES:
+            STUDIES[name]()
             continue
         problem, engines = PROBLEMS[name](), ["pcmlab", *filter(None, arguments.engines.split(","))]
         results = measure([(RUNNERS[engine], problem) for engine in engines])

@@ -118,9 +118,9 @@ def deepest_overlap(cubes: NDArray[np.float64], half: float) -> float:
     return max(between, (half * np.abs(axes[:, :, 2]).sum(axis=1) - centres[:, 2]).max())
 
 
-def pile(walls: bool) -> Problem:
+def pile(walls: bool, seed: int = 1) -> Problem:
     """200 cubes in 13 loose layers, turned at random, that fall from up to 2.3 m."""
-    random, bodies = np.random.default_rng(1), {"Floor": FLOOR}
+    random, bodies = np.random.default_rng(seed), {"Floor": FLOOR}
     for k, (x, y) in enumerate([(1, 0), (-1, 0), (0, 1), (0, -1)] if walls else []):
         bodies[f"Wall{k}"] = box([0.1 if x else 0.76, 0.1 if y else 0.76, 2.6], [0.43 * x, 0.43 * y, 1.3], fixed=True)
     for k in range(200):
