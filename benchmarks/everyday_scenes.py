@@ -17,7 +17,7 @@ from support.everyday import faults_of
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first", type=int, default=0)
-    parser.add_argument("--count", type=int, default=5000)
+    parser.add_argument("--count", type=int, default=6000)
     arguments = parser.parse_args()
     counts, causes, slowest = Counter[str](), Counter[str](), (0.0, 0)
     for seed in range(arguments.first, arguments.first + arguments.count):
