@@ -39,7 +39,7 @@ def pair_frictions(scene: Scene, rules: Rules) -> dict[str, list[PairFriction]]:
     }
 
 
-def mixed_friction(one: Surface, other: Surface, static: bool = False) -> float:
+def mixed_friction(one: Surface, other: Surface, *, static: bool = False) -> float:
     """As `read_surfaces` in the stepper has it."""
     own = attrgetter("static_friction" if static else "friction")
     if not (one.mixing and other.mixing):
