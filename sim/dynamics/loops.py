@@ -6,6 +6,9 @@ lever, on which the solver would lock the mechanism with enormous forces.
 
 They are found by Gram-Schmidt with pivoting. The rows are taken in joint coordinates, without the masses, since a light
 link would make a row that is needed look like one that is not.
+
+The work is done in Newton's tables. A block's `best` marks its rows that may be spare, and its `change` is what is left
+of their squared levers.
 """
 
 import math
@@ -40,7 +43,7 @@ from .world import DONE, NO_MATRIX, World
 
 @inline
 def tiles_of(world: World, block: int) -> Table[Mat3]:
-    """A block's rows in joint coordinates, slot by slot. They are kept in Newton's matrix."""
+    """A block's rows in joint coordinates, slot by slot."""
     slots = world.island.slot_count
     return world.island.problem.matrix[block * slots : (block + 1) * slots]
 
@@ -106,37 +109,50 @@ def write_mimic(world: World, joint: Joint, block: int, stroke: float) -> None:
     mark_rigid(world, block)
 
 
+@inline
+def squared_levers(tiles: Table[Mat3]) -> Vec3:
+    x, y, z = ZERO, ZERO, ZERO
+    for tile in tiles:
+        x, y, z = x + tile.x * tile.x, y + tile.y * tile.y, z + tile.z * tile.z
+    return sums(x, y, z)
+
+
 @kernel
-def take_out(world: World, block: int) -> Vec3:
-    """Take from a block's rows their parts along `problem.direction`. Returns the squares of what is left of them."""
-    tiles, direction, along, left = tiles_of(world, block), world.island.problem.direction, ZERO, ZERO
-    for slot in range(len(tiles)):
-        along += apply_transposed(tiles[slot], direction[slot])
-    for slot in range(len(tiles)):
-        x, y, z = tiles[slot] = added(tiles[slot], outer(direction[slot], -along))
-        left += sums(x * x, y * y, z * z)
-    return left
+def take_out(world: World, count: int, chosen: int, row: int) -> None:
+    """Take from every row its part along one. Most loops share no joint with that, and are left as they are."""
+    problem, own = world.island.problem, tiles_of(world, chosen)
+    lever, first, end = math.sqrt(problem.trials[chosen].change[row]), len(own), 0
+    for slot in range(len(own)):
+        problem.direction[slot] = own[slot][row] / lever
+        if largest(abs(problem.direction[slot])) > 0.0:
+            first, end = min(first, slot), slot + 1
+    for block in range(count):
+        tiles, along = tiles_of(world, block), ZERO
+        for slot in range(first, end if largest(problem.trials[block].best) > 0.0 else first):
+            along += apply_transposed(tiles[slot], problem.direction[slot])
+        if largest(abs(along)) > 0.0:
+            for slot in range(first, end):
+                tiles[slot] = added(tiles[slot], outer(problem.direction[slot], -along))
+            problem.trials[block].change = squared_levers(tiles)
 
 
 @kernel
 def keep_independent(world: World, count: int, play: float) -> None:
     """Clear the mark of the row with the most lever left, again and again, until none has more than the play."""
-    problem = world.island.problem
-    for slot in range(world.island.slot_count):
-        problem.direction[slot] = ZERO
+    trials = world.island.problem.trials
+    for block in range(count):
+        trials[block].change = squared_levers(tiles_of(world, block))
     while True:
-        chosen, row, most, lever = -1, 0, 0.0, 0.0
+        chosen, row, most = -1, 0, 0.0
         for block in range(count):
-            marks = problem.trials[block].best
-            left = take_out(world, block) if largest(marks) > 0.0 else ZERO
-            for k in range(3):
+            left, marks = trials[block].change, trials[block].best
+            for k in range(3 if largest(left * marks) > most else 0):
                 if left[k] > play * play and left[k] * marks[k] > most:
-                    chosen, row, most, lever = block, k, left[k] * marks[k], math.sqrt(left[k])
+                    chosen, row, most = block, k, left[k] * marks[k]
         if chosen < 0:
             return
-        problem.trials[chosen].best *= ONES - diagonal(ONES)[row]
-        for slot in range(world.island.slot_count):
-            problem.direction[slot] = tiles_of(world, chosen)[slot][row] / lever
+        trials[chosen].best *= ONES - diagonal(ONES)[row]
+        take_out(world, count, chosen, row)
 
 
 @kernel
