@@ -17,17 +17,17 @@ from ..spatial.vectors import (
     compose,
     cross,
     diagonal,
-    dot,
     inverse,
     product,
     product_transposed,
     rotation_vector,
 )
 from .articulation_errors import check_articulation, check_loop_spring
+from .damper_errors import check_dampers
 from .free_body import applied_load, displace
 from .joint_friction import slips_on
 from .kinematics import follow_parent, joint_error, measure_joint
-from .mass_matrix import factor_mass_matrix, pass_outward
+from .mass_matrix import factor_mass_matrix, pass_impulse_inward, pass_outward
 from .model import BALL, FLOATING, HINGE, SLIDER, Link, Mover
 from .phases import FINISH, PREDICT, REMEMBER, SHIFT
 from .riders import link_of, place_rider
@@ -154,16 +154,7 @@ def find_impulses(world: World, mover: Mover, origin: Vec3) -> None:
             force -= (base_speeding + cross(base_turning, center - frames[base].center)) * mass
             torque -= apply(work.inertia, base_turning)
         work.total_force, work.total_torque = force, torque + cross(center - origin, force)
-    for index in range(mover.end_link - 1, mover.first_link - 1, -1):
-        link, force, torque = world.model.links[index], links[index].total_force, links[index].total_torque
-        for k in range(link.end_dof - 1, link.first_dof - 1, -1):
-            dof = world.work.dofs[k]
-            value = (dof.force + dot(dof.linear, force) + dot(dof.angular, torque)) * dof.scale
-            force, torque = force - dof.linear_weight * value, torque - dof.angular_weight * value
-            dof.impulse = dof.result = value * step
-        if link.above >= 0:
-            links[link.above].total_force += force
-            links[link.above].total_torque += torque
+    pass_impulse_inward(world, mover)
 
 
 @inline
@@ -259,6 +250,7 @@ def shift_links(world: World, mover: Mover) -> None:
 def remember_reactions(world: World, mover: Mover) -> None:
     for k in range(mover.first_dof, mover.end_dof):
         dof, past = world.work.dofs[k], world.work.dof_states[k]
+        past.acceleration = 0.0 if world.island.impact else (dof.result - dof.speed) / world.island.step
         past.earlier_reaction, past.reaction = past.reaction, (dof.result - dof.speed - dof.change) / world.island.step
 
 
@@ -290,6 +282,8 @@ def run_articulations(world: World) -> int:
             else:
                 drift_to_end(world, model.movers[index])
                 check_articulation(world, model.movers[index])
+                if model.refine and not island.impact:
+                    check_dampers(world, model.movers[index])
     if phase in (FINISH, SHIFT):
         for index in island.riders:
             place_rider(world, world.work.end, index)

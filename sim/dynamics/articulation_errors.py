@@ -6,7 +6,8 @@ from ..base.tolerances import DAMPED_ERROR, ENERGY_ERROR, MOST_CORRECTION
 from ..native import inline, kernel
 from ..spatial.vectors import ZERO, Vec3, apply, apply_transposed, cross, dot
 from .model import FLOATING, SLIDER, Link, Mover
-from .springs import least_energy, spring_stretch
+from .servos import scale_of
+from .springs import damper_stretch, lag_for, least_energy, spring_stretch, travel_of
 from .workspace import Frame
 from .world import World
 
@@ -136,8 +137,10 @@ def check_articulation(world: World, mover: Mover) -> None:
 @kernel
 def check_loop_spring(world: World, index: int) -> None:
     joint, work = world.model.joints[index], world.work.joints[index]
-    if joint.stiffness + joint.kp > 0.0 and not world.island.impact:
-        change = work.end_speed - world.work.joint_states[index].speed
-        stiffness, damping = joint.stiffness + joint.kp, joint.damping + joint.kd
+    stiffness, damping = joint.stiffness + joint.kp, joint.damping + joint.kd
+    if stiffness + damping > 0.0 and not world.island.impact:
+        change, span = work.end_speed - world.work.joint_states[index].speed, joint.span / scale_of(joint)
         stretch = spring_stretch(world, stiffness, damping, work.inertia, change, world.island.energy)
-        note_stretch(world, stretch, joint.child)
+        late = lag_for(world, 0.0, damping, work.inertia).damper * abs(change)
+        travel = travel_of(joint, work.end_value, work.error, span)
+        note_stretch(world, max(stretch, damper_stretch(world, late, travel, span)), joint.child)

@@ -24,7 +24,7 @@ from .review import landing_time
 from .rows.blocks import NONE, add_relative, has_room, hold_closed, new_box, set_drift, slots_of
 from .rows.joints import inertia_felt
 from .rows.results import is_brief
-from .springs import lag_for, resistance_of, spring_force, spring_stretch
+from .springs import damper_stretch, lag_for, resistance_of, spring_force, spring_stretch
 from .stabilization import most_shift, room_for
 from .state import AT_EYELET
 from .tension import pull_link
@@ -169,7 +169,7 @@ def add_cable(world: World, index: int) -> bool:
     set_drift(block, Z_AXIS * shortening, Z_AXIS * measure(middle, path)[1])
     if cable.stiffness < math.inf:
         work.inertia = inertia_felt(block, Z_AXIS, 1.0)
-        lag = lag_for(world, cable.damping, work.inertia)
+        lag = lag_for(world, cable.stiffness, cable.damping, work.inertia)
         resistance = resistance_of(world, cable.stiffness, cable.damping, lag)
         pull = spring_force(world, cable.stiffness, cable.damping, lag, -stretch, shortening)
         block.offset, block.compliance = Z_AXIS * -(pull / resistance + shortening), Z_AXIS / (island.step * resistance)
@@ -200,11 +200,10 @@ def review_cable(world: World, index: int) -> None:
             )
     elif work.block >= 0 and not island.impact:
         change = island.problem.blocks[work.block].end.z - island.problem.blocks[work.block].start.z
-        note_stretch(
-            world,
-            spring_stretch(world, cable.stiffness, cable.damping, work.inertia, change, island.energy),
-            island.hardest,
-        )
+        stretch = spring_stretch(world, cable.stiffness, cable.damping, work.inertia, change, island.energy)
+        late = lag_for(world, 0.0, cable.damping, work.inertia).damper * abs(change)
+        travel = abs(world.work.cable_states[index].length - cable.length)
+        note_stretch(world, max(stretch, damper_stretch(world, late, travel, cable.length)), island.hardest)
     if cable.pulls_only and cable.stiffness < math.inf and island.locating:  # it may have come taut or gone slack
         before = cable.length - measure(world.work.now, path_of(world, cable))[0]
         after = cable.length - measure(world.work.end, path_of(world, cable))[0]

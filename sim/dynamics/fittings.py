@@ -49,8 +49,8 @@ def add_drag(world: World, index: int) -> None:
         Mat3(x, perpendicular(x), cross(x, perpendicular(x))),
         NONE,
     )
-    ahead = resistance_of(world, 0.0, along, lag_for(world, body.linear_drag, body.mass))
-    aside = resistance_of(world, 0.0, across, lag_for(world, across, body.mass))
+    ahead = resistance_of(world, 0.0, along, lag_for(world, 0.0, body.linear_drag, body.mass))
+    aside = resistance_of(world, 0.0, across, lag_for(world, 0.0, across, body.mass))
     block.bias += X_AXIS * (across * speed / ahead - speed)
     block.compliance = Vec3(1.0 / ahead, 1.0 / aside, 1.0 / aside) / island.step
 

@@ -3,11 +3,13 @@
 A joint that turns round after a share θ of the substep has a mean friction of (2θ - 1) times that at the start. θ is
 foreseen from the last acceleration, and is known after the solve. The next substep is given the impulse by which the
 two differ, so no substep need end at the turn. A joint that may stop gets a row (`fittings`).
+
+So does one that turns round against a strong damper. Its speed does not change evenly, and it remembers no impulse.
 """
 
 import math
 
-from ..base.tolerances import SURE_SLIP
+from ..base.tolerances import EVEN_LAG, SURE_SLIP
 from ..native import inline
 from .world import World
 
@@ -19,12 +21,19 @@ def mean_friction(friction: float, start: float, end: float) -> float:
 
 
 @inline
+def is_even(world: World, index: int) -> bool:
+    """Whether the joint's speed changes about evenly in the substep."""
+    return world.work.dofs[world.model.joints[index].dof].lag < EVEN_LAG
+
+
+@inline
 def plan_friction(world: World, index: int, inertia: float) -> float:
     """The force to apply, besides that of any row."""
     island, friction = world.island, world.model.joints[index].friction
     state, work = world.work.joint_states[index], world.work.joints[index]
     end, work.inertia = state.speed + state.acceleration * island.step, inertia
     sure = state.speed != 0.0 and abs(end) * inertia > SURE_SLIP * friction * island.step
+    sure = sure and (state.speed * end > 0.0 or is_even(world, index))
     work.slipping = sure and not island.cautious and (island.instant or not island.impact)
     work.friction = mean_friction(friction, state.speed, end) if work.slipping else 0.0
     return work.friction + (0.0 if island.impact else state.owed / island.step)
@@ -46,7 +55,8 @@ def slips_on(world: World, index: int) -> bool:
     if not work.slipping or world.island.instant:
         return True
     missed, turned = missed_impulse(world, index, work.friction * world.island.step)
-    return not turned or -math.copysign(work.inertia, start) * work.end_speed > 2.0 * abs(missed)
+    brisk = -math.copysign(work.inertia, start) * work.end_speed > 2.0 * abs(missed)
+    return not turned or (brisk and is_even(world, index))
 
 
 @inline
@@ -54,7 +64,6 @@ def remember_friction(world: World, index: int, applied: float) -> None:
     island, state, work = world.island, world.work.joint_states[index], world.work.joints[index]
     if not island.impact:
         moving = work.slipping or abs(applied) >= (1.0 - 1e-9) * world.model.joints[index].friction * island.step
-        state.owed = (
-            missed_impulse(world, index, applied)[0] if moving and abs(state.speed) > island.negligible else 0.0
-        )
+        owes = moving and abs(state.speed) > island.negligible and is_even(world, index)
+        state.owed = missed_impulse(world, index, applied)[0] if owes else 0.0
         state.acceleration = (work.end_speed - state.speed) / island.step if moving else 0.0

@@ -51,9 +51,10 @@ def add_joint_forces(world: World, link: Link, dof: DofWork) -> float:
     joint = world.model.joints[link.joint]
     dof.stiffness, dof.damping = dof.stiffness + joint.stiffness + joint.kp, joint.damping + joint.kd
     dof.inertia += joint.armature
-    lag = lag_for(world, dof.damping, dof.inertia)
+    lag = lag_for(world, joint.stiffness + joint.kp, dof.damping, dof.inertia)
     dof.force = spring_force(world, joint.stiffness, joint.damping, lag, dof.displacement - joint.slack, dof.speed)
     resistance, work = resistance_of(world, joint.stiffness, joint.damping, lag), world.work.joints[link.joint]
+    dof.lag, dof.folded_damping = lag.damper, dof.damping if work.folded else joint.damping
     if joint.drive == SERVO:
         plan_servo(world, link.joint, lag)
         if work.folded:
@@ -77,7 +78,7 @@ def factor_mass_matrix(world: World, mover: Mover, origin: Vec3) -> None:
             force = apply_transposed(coupling, dof.angular) + apply(translational, dof.linear)
             total = dof.inertia = dot(dof.angular, torque) + dot(dof.linear, force)
             dof.stiffness = dot(dof.angular, apply(world.work.link_states[index].stiffness, dof.angular))
-            dof.damping = dof.force = 0.0
+            dof.damping = dof.folded_damping = dof.force = 0.0
             if link.kind != FLOATING:
                 total += add_joint_forces(world, link, dof)
             dof.scale = 1.0 / math.sqrt(total) if total > 0.0 else 1.0  # a locked one moves nothing
@@ -89,6 +90,22 @@ def factor_mass_matrix(world: World, mover: Mover, origin: Vec3) -> None:
             parent = world.work.links[link.above]
             parent.rotational, parent.coupling = added(parent.rotational, rotational), added(parent.coupling, coupling)
             parent.translational = added(parent.translational, translational)
+
+
+@inline
+def pass_impulse_inward(world: World, mover: Mover) -> None:
+    """Set each `result` to L⁻ᵀ times the substep's impulse of each joint's `force` and each link's total ones."""
+    links, step = world.work.links, world.island.step
+    for index in range(mover.end_link - 1, mover.first_link - 1, -1):
+        link, force, torque = world.model.links[index], links[index].total_force, links[index].total_torque
+        for k in range(link.end_dof - 1, link.first_dof - 1, -1):
+            dof = world.work.dofs[k]
+            value = (dof.force + dot(dof.linear, force) + dot(dof.angular, torque)) * dof.scale
+            force, torque = force - dof.linear_weight * value, torque - dof.angular_weight * value
+            dof.impulse = dof.result = value * step
+        if link.above >= 0:
+            links[link.above].total_force += force
+            links[link.above].total_torque += torque
 
 
 @inline

@@ -13,7 +13,7 @@ from ..spatial.vectors import norm
 from .formulas import evaluate
 from .model import HINGE, MOTOR, SERVO, SLIDER, Joint
 from .riders import link_of
-from .springs import resistance_of, spring_force
+from .springs import Lag, resistance_of, spring_force
 from .world import World
 
 
@@ -61,14 +61,13 @@ def plan_joint(world: World, index: int) -> None:
 
 
 @kernel
-def plan_servo(world: World, index: int, lag: float) -> None:
+def plan_servo(world: World, index: int, lag: Lag) -> None:
     joint, state, work = world.model.joints[index], world.work.joint_states[index], world.work.joints[index]
     island = world.island
-    error = (
-        state.value + island.lead * state.speed - aim_at(world, index, island.time + island.lead + lag * island.step)
-    )
+    target = aim_at(world, index, island.time + island.lead + lag.spring * island.step)
+    work.error = state.value + island.lead * state.speed - target
     work.resistance = resistance_of(world, joint.kp, joint.kd, lag)
-    work.pull = spring_force(world, joint.kp, joint.kd, lag, error, state.speed) + work.resistance * state.speed
+    work.pull = spring_force(world, joint.kp, joint.kd, lag, work.error, state.speed) + work.resistance * state.speed
 
 
 @inline

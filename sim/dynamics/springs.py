@@ -2,40 +2,53 @@
 
 With the speeds v before the kick and v + Δv after it, and the displacement x at the kick, the force is
 
-    -k·(x + lag·h·v) - c·v - (k·h·(1 + 3·lag)/4 + c·(1 + lag)/2)·Δv
+    -k·(x + s·h·v) - c·v - (k·h·(1 - lag + 4·s)/4 + c·(1 + lag)/2)·Δv
 
 A lag of 0 is the trapezoidal rule, under which a spring keeps its energy. But a strong damper would then reverse the
 speed in each substep. So the lag rises with the damping toward 1, which is backward Euler, and in such a way that a
 damper alone decays at its true rate (exponential fitting).
+
+With s = lag/2 the spring is taken at the same moment as the damper, so a creep toward its rest is of second order.
+Where that creep too is over within a substep, s rises toward the lag, or the speed would ring.
 """
 
 import math
+from typing import NamedTuple
 
-from ..base.tolerances import SPRING_ERROR
+from ..base.tolerances import FREE_TRAVEL, LATENESS, LEAST_LATENESS, SPRING_ERROR
 from ..native import inline
 from ..spatial.vectors import dot
+from .model import SERVO, Joint
 from .world import World
 
 
+class Lag(NamedTuple):
+    damper: float
+    spring: float  # s
+
+
 @inline
-def lag_for(world: World, damping: float, inertia: float) -> float:
-    """Close to coth(z/2) - 2/z, where z is the substep in time constants of the damper."""
+def lag_for(world: World, stiffness: float, damping: float, inertia: float) -> Lag:
+    """The damper's is close to coth(z/2) - 2/z, where z is the substep in its time constants."""
     if world.island.impact:
-        return 1.0
-    decay = world.island.step * damping
-    return decay / math.sqrt(36.0 * inertia * inertia + decay * decay) if decay > 0.0 else 0.0
+        return Lag(1.0, 1.0)
+    if damping == 0.0:
+        return Lag(0.0, 0.0)
+    decay, creep = world.island.step * damping, world.island.step * stiffness
+    lag = decay / math.sqrt(36.0 * inertia * inertia + decay * decay)
+    return Lag(lag, lag * (3.0 * damping + creep) / (6.0 * damping + creep))
 
 
 @inline
-def resistance_of(world: World, stiffness: float, damping: float, lag: float) -> float:
+def resistance_of(world: World, stiffness: float, damping: float, lag: Lag) -> float:
     """The force against each unit of Δv."""
-    return stiffness * world.island.step * (0.25 + 0.75 * lag) + damping * (0.5 + 0.5 * lag)
+    return stiffness * world.island.step * (0.25 * (1.0 - lag.damper) + lag.spring) + damping * (0.5 + 0.5 * lag.damper)
 
 
 @inline
-def spring_force(world: World, stiffness: float, damping: float, lag: float, stretch: float, speed: float) -> float:
+def spring_force(world: World, stiffness: float, damping: float, lag: Lag, stretch: float, speed: float) -> float:
     """If the speed did not change."""
-    return -stiffness * (stretch + lag * world.island.step * speed) - damping * speed
+    return -stiffness * (stretch + lag.spring * world.island.step * speed) - damping * speed
 
 
 @inline
@@ -59,3 +72,21 @@ def spring_stretch(world: World, stiffness: float, damping: float, inertia: floa
     energy = 0.5 * inertia * change * change / phase
     share = energy / (energy + rest + least_energy(world))
     return math.sqrt(phase / 12.0 * share * (1.0 - damping * damping / critical) / SPRING_ERROR)
+
+
+@inline
+def travel_of(joint: Joint, value: float, error: float, span: float) -> float:
+    """How far a joint has to go: to its servo's target, or else to its spring's rest."""
+    if joint.drive == SERVO and joint.kp > 0.0:
+        return abs(error)
+    return abs(value - joint.slack) if joint.stiffness > 0.0 else FREE_TRAVEL * span
+
+
+@inline
+def damper_stretch(world: World, late: float, travel: float, span: float) -> float:
+    """The substep's length, against the longest in which a damper's transient leaves it on time in its `travel`.
+
+    The drifts take the speed to change evenly, which misses by half the substep times `late`: the lag times Δv.
+    """
+    error, allowed = 0.5 * world.island.step * late, LATENESS * travel + LEAST_LATENESS * span
+    return math.sqrt(error / allowed) if error > 0.1 * allowed else 0.0

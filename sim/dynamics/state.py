@@ -82,9 +82,8 @@ class LinkState(Struct):
 
 
 class DofState(Struct):
-    """The acceleration that constraints gave a degree of freedom in the last two substeps."""
-
-    reaction: float
+    acceleration: float  # in the last substep
+    reaction: float  # the part of it that constraints gave, in that one and in the one before
     earlier_reaction: float
 
 

@@ -71,9 +71,13 @@ class DofWork(Struct):
     inertia: float  # without that part
     stiffness: float  # all that acts along it
     damping: float
+    folded_damping: float  # the part of that which is in the mass matrix
+    lag: float  # of its damper; see `springs`
     displacement: float  # from its spring's rest
     speed: float  # before the kick
     mean_speed: float
+    end_speed: float  # kept here while `result` serves to check the dampers
+    jump: float  # its change of speed, as far as the last substep's acceleration does not explain it
     force: float  # from its joint
     impulse: float  # of all forces but the constraints', in the solver's units
     change: float  # of its speed, from that impulse
@@ -81,7 +85,7 @@ class DofWork(Struct):
 
 
 class JointWork(Struct):
-    aim: float  # the target or speed for this substep
+    error: float  # how far a servo is from its target
     pull: float  # a servo's force is `pull` less `resistance` times the speed after the kick
     resistance: float
     inertia: float  # that it feels; kept for a joint that closes a loop or has dry friction

@@ -112,10 +112,13 @@ def add_drive(world: World, index: int) -> None:
     add_along_joint(world, index, block, Vec3(scale, scale, -scale))
     if joint.closes_loop:
         work.inertia = inertia_felt(block, X_AXIS, scale)
-        if joint.drive == SERVO:
-            plan_servo(world, index, lag_for(world, joint.kd + joint.damping, work.inertia))
     if work.driving:
         if joint.drive == SERVO:
+            inertia = inertia_felt(block, X_AXIS, scale)  # less than the link's own, where its parent gives way
+            lag = lag_for(world, joint.stiffness + joint.kp, joint.damping + joint.kd, inertia)
+            plan_servo(world, index, lag)
+            if not joint.closes_loop:
+                world.work.dofs[joint.dof].lag = lag.damper
             aim, block.compliance = work.pull / work.resistance, X_AXIS * (scale * scale / (step * work.resistance))
         else:
             aim = aim_at(world, index, island.time + step)
@@ -137,7 +140,7 @@ def close_rows(world: World, index: int, block: Block, free: Vec3, errors: Mat3,
     if dot(free, free) == 0.0:
         return
     work.inertia = inertia_felt(block, free, scale)
-    lag = lag_for(world, joint.damping + joint.kd, work.inertia)
+    lag = lag_for(world, joint.stiffness + joint.kp, joint.damping + joint.kd, work.inertia)
     resistance = resistance_of(world, joint.stiffness, joint.damping, lag) + joint.armature / step
     if resistance > 0.0:
         by_stretch = spring_force(world, joint.stiffness, joint.damping, lag, 1.0, 0.0)
