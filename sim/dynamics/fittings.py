@@ -14,7 +14,7 @@ from .phases import ADD_ROWS, FOLLOW, LOOK_AHEAD, PULL_LINKS, READ, REVIEW
 from .rows.blocks import NONE, UNBOUNDED, add_relative, has_room, new_box, slots_of
 from .rows.joints import add_along_joint
 from .rows.results import is_brief
-from .servos import damped_slip, scale_of
+from .servos import damped_slip, force_range, scale_of
 from .springs import lag_for, resistance_of
 from .state import SPEED_LIMITED
 from .warnings import warn
@@ -65,8 +65,8 @@ def add_joint_fittings(world: World, index: int) -> None:
     scale, top, most = scale_of(joint), joint.max_speed if work.limited else 0.0, joint.max_force
     high = ZERO if work.slipping else X_AXIS * joint.friction
     if work.limited:
-        backward, forward = -(work.pull + work.resistance * top), work.pull - work.resistance * top
-        high += Vec3(0.0, most + min(max(backward, -most), most), most + min(max(forward, -most), most))
+        forward, backward = force_range(joint, work)
+        high += Vec3(0.0, most - backward, most + forward)
     high *= step / scale
     low = Vec3(-high.x, 0.0, 0.0)
     work.fitting_block, guess = world.island.problem.block_count, world.work.joint_states[index].loads[4] * step

@@ -7,13 +7,21 @@ the substep is solved again with rows for everything.
 
 import math
 
-from ..base.tolerances import DAMPED_SLIP, EVENT_SHARE, NEAR_SHARE, NEAR_STEPS, SATURATION_SHARE, UNSATURATED
+from ..base.tolerances import (
+    DAMPED_SLIP,
+    EVENT_SHARE,
+    NEAR_SHARE,
+    NEAR_STEPS,
+    SATURATION_SHARE,
+    UNSATURATED,
+)
 from ..native import inline, kernel
 from ..spatial.vectors import norm
 from .formulas import evaluate
 from .model import HINGE, MOTOR, SERVO, SLIDER, Joint
 from .riders import link_of
 from .springs import Lag, resistance_of, spring_force
+from .workspace import JointWork
 from .world import World
 
 
@@ -46,11 +54,22 @@ def damped_slip(world: World, index: int) -> float:
     return DAMPED_SLIP * norm(world.work.now[index].spin) * model.joints[link.joint].span
 
 
+@inline
+def force_range(joint: Joint, work: JointWork) -> tuple[float, float]:
+    """The least and the most that a drive's row exerts. Past a top speed it stays as it is there, and a brake acts."""
+    most = joint.max_force
+    if not work.limited:
+        return -most, most
+    braking = work.resistance * joint.max_speed
+    return min(max(work.pull - braking, -most), most), min(max(work.pull + braking, -most), most)
+
+
 @kernel
 def plan_joint(world: World, index: int) -> None:
     joint, state, work = world.model.joints[index], world.work.joint_states[index], world.work.joints[index]
     guess, servo = not (world.island.cautious or joint.closes_loop), joint.drive == SERVO and joint.kp + joint.kd > 0.0
     work.folded = guess and servo and not state.saturated and abs(state.force) < UNSATURATED * joint.max_force
+    work.folded = work.folded and abs(state.speed) < UNSATURATED * joint.max_speed
     work.slipping = False
     work.driving = joint.drive == MOTOR or (servo and not work.folded)
     work.limited = servo and joint.max_speed < math.inf and (not guess or abs(state.speed) > 0.5 * joint.max_speed)
@@ -100,5 +119,5 @@ def saturation_time(world: World, index: int) -> float:
 def guess_held(world: World, index: int) -> bool:
     joint, work = world.model.joints[index], world.work.joints[index]
     within_force = not work.folded or abs(work.force) <= joint.max_force
-    within_speed = work.limited or joint.drive != SERVO or abs(work.end_speed) <= joint.max_speed
+    within_speed = (work.limited and not work.folded) or joint.drive != SERVO or abs(work.end_speed) <= joint.max_speed
     return within_force and within_speed and (work.has_rows or joint.low <= work.end_value <= joint.high)

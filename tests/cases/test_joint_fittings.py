@@ -59,10 +59,15 @@ def test_a_drive_reaches_its_top_speed_and_no_more(drive, sign):
     assert speeds.max() <= 4 + 1e-6 and speeds[20:] == approx(4, rel=1e-6)
 
 
-def test_a_load_beyond_the_drives_strength_turns_it_faster_than_its_top_speed():
-    sim = wheel(0.3, spin=4, max_speed=4, motor={"speed": 30, "max_force": 0.2})
-    sim.run(1)
-    assert sim.body("Wheel").angular_velocity[0] == approx(4 + 0.1 / INERTIA, rel=1e-3)
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("kd", [None, 0.01, 1, 100])
+def test_a_load_beyond_the_drives_strength_turns_it_faster_than_its_top_speed(kd, sign):
+    """A servo whose target is far ahead would pull at that speed, however its damper would brake at a higher one."""
+    keys = {"speed": 30 * sign} if kd is None else {"target": 100 * sign, "kp": 0.041 * kd, "kd": kd}
+    sim = wheel(0.3 * sign, 4 * sign, max_speed=4, **{"servo" if kd else "motor": {**keys, "max_force": 0.2}})
+    forces = trace(sim, 1, lambda: sim.read("Axle.force"))
+    assert sim.body("Wheel").angular_velocity[0] == approx(sign * (4 + 0.1 / INERTIA), rel=1e-3)
+    assert forces == approx(-0.2 * sign)
 
 
 def test_a_joint_that_is_thrown_back_feels_its_friction_turn_round_within_a_step():

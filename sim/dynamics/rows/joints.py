@@ -30,7 +30,7 @@ from ...spatial.vectors import (
 )
 from ..kinematics import joint_error, measure_joint
 from ..model import BALL, HINGE, SERVO, SLIDER, Joint
-from ..servos import aim_at, plan_servo, scale_of
+from ..servos import aim_at, force_range, plan_servo, scale_of
 from ..springs import lag_for, resistance_of, spring_force
 from ..stabilization import most_shift, room_for
 from ..state import TugState
@@ -105,10 +105,8 @@ def add_drive(world: World, index: int) -> None:
     """Three rows along the joint: its drive, its lower limit and its upper limit. A servo is a row with compliance."""
     joint, state, work = world.model.joints[index], world.work.joint_states[index], world.work.joints[index]
     island, scale, step = world.island, scale_of(joint), world.island.step
-    limit = joint.max_force * step / scale if work.driving else 0.0
-    low = Vec3(-limit, 0.0, 0.0)
-    high = Vec3(limit, math.inf if joint.low > -math.inf else 0.0, math.inf if joint.high < math.inf else 0.0)
-    block = new_box(island.problem, NONE, lesser(greater(state.loads[0] * step, low), high), low, high)
+    high = Vec3(0.0, math.inf if joint.low > -math.inf else 0.0, math.inf if joint.high < math.inf else 0.0)
+    block = new_box(island.problem, NONE, ZERO, ZERO, high)
     add_along_joint(world, index, block, Vec3(scale, scale, -scale))
     if joint.closes_loop:
         work.inertia = inertia_felt(block, X_AXIS, scale)
@@ -124,6 +122,9 @@ def add_drive(world: World, index: int) -> None:
             aim = aim_at(world, index, island.time + step)
         block.offset = X_AXIS * (-aim * scale)
         block.bias += block.offset
+        least, most = force_range(joint, work)
+        block.low, block.high = Vec3(least * step / scale, 0.0, 0.0), Vec3(most * step / scale, high.y, high.z)
+    block.impulse = lesser(greater(state.loads[0] * step, block.low), block.high)
     add_limit(world, joint, block, Y_AXIS, state.value - joint.low, island.negligible)
     add_limit(world, joint, block, Z_AXIS, joint.high - state.value, island.negligible)
 

@@ -74,7 +74,7 @@ def read_joint(world: World, index: int) -> None:
     if work.has_rows:
         block = island.problem.blocks[at]
         at, loads = at + 1, block.impulse / island.step
-        state.saturated = work.driving and abs(block.impulse.x) >= (1.0 - 1e-9) * block.high.x
+        state.saturated = work.driving and abs(loads.x) * scale_of(joint) >= (1.0 - 1e-9) * joint.max_force
     if work.folded:
         loads += X_AXIS * (work.force / scale_of(joint))
     work.impulse += loads.x * scale_of(joint) * island.step
