@@ -228,7 +228,7 @@ def drift_to_end(world: World, mover: Mover) -> None:
             speed = joint.end_speed = dof.result
             value = joint.end_value = dof.displacement + speed * rest
             joint.force = joint.pull - joint.resistance * speed
-            island.cautious = island.cautious or not (guess_held(world, link.joint) and slips_on(world, link.joint))
+            island.cautious = island.cautious or not (guess_held(world, link.joint) and slips_on(world, link))
         move_link(world, link, frames, frame.velocity * rest, frame.spin * rest, value, speed)
 
 

@@ -12,7 +12,7 @@ from .free_body import has_drag
 from .joint_friction import remember_friction
 from .phases import ADD_ROWS, FOLLOW, LOOK_AHEAD, PULL_LINKS, READ, REVIEW
 from .rows.blocks import NONE, UNBOUNDED, add_relative, has_room, new_box, slots_of
-from .rows.joints import add_along_joint
+from .rows.joints import add_along_joint, inertia_felt
 from .rows.results import is_brief
 from .servos import damped_slip, force_range, scale_of
 from .springs import lag_for, resistance_of
@@ -72,6 +72,8 @@ def add_joint_fittings(world: World, index: int) -> None:
     work.fitting_block, guess = world.island.problem.block_count, world.work.joint_states[index].loads[4] * step
     block = new_box(world.island.problem, NONE, lesser(greater(guess, low), high), low, high)
     add_along_joint(world, index, block, Vec3(scale, scale, -scale))
+    if not joint.closes_loop:
+        work.inertia = inertia_felt(block, X_AXIS, scale)
     block.offset = Vec3(0.0, top * scale, top * scale)
     block.bias += block.offset
 
