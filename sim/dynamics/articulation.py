@@ -180,7 +180,9 @@ def predict_articulation(world: World, index: int) -> None:
         earlier, error, size = error, 0.0, 1e-3
         for k in range(len(dofs)):
             dof, reaction = dofs[k], steady_part(past[k].reaction, past[k].earlier_reaction)
-            mean = dof.speed + 0.5 * (dof.result + reaction * island.step)
+            held = abs(past[k].acceleration) < 0.5 * abs(reaction)  # so a sum of the two would be mostly their errors
+            change = past[k].acceleration * island.step if held else dof.result + reaction * island.step
+            mean = dof.speed + 0.5 * change
             error, size = max(error, abs(mean - dof.mean_speed)), max(size, abs(mean))
             dof.mean_speed, dof.change = mean, dof.result
         turn = size * island.step

@@ -68,12 +68,11 @@ def missed_impulse(world: World, index: int, applied: float) -> tuple[float, boo
 @inline
 def slips_on(world: World, link: Link) -> bool:
     """Whether a joint that was given no row needed none: any turn was too brisk for friction to have held it."""
-    index = link.joint
+    index, friction = link.joint, world.model.joints[link.joint].friction
     work, start = world.work.joints[index], world.work.joint_states[index].speed
-    unchanged = start * work.end_speed > 0.0 and work.friction == -math.copysign(
-        world.model.joints[index].friction, start
-    )
-    if not work.slipping or world.island.instant or unchanged:
+    if not work.slipping or world.island.instant:
+        return True
+    if start * work.end_speed > 0.0 and work.friction == -math.copysign(friction, start):
         return True
     work.inertia = inertia_at(world, link)
     missed, turned = missed_impulse(world, index, work.friction * world.island.step)
