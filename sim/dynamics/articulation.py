@@ -6,7 +6,7 @@ at the mean of the speeds before and after the kick. The rule is symmetric in ti
 
 import math
 
-from ..base.tolerances import CORIOLIS_DRIFT, CORIOLIS_ITERATIONS, CORIOLIS_TOLERANCE, REJECTED
+from ..base.tolerances import CORIOLIS_DRIFT, CORIOLIS_ITERATIONS, CORIOLIS_TOLERANCE, FORGETFUL_LAG, REJECTED
 from ..native import Table, inline, kernel
 from ..native.unit import Unit
 from ..spatial.vectors import (
@@ -31,7 +31,7 @@ from .mass_matrix import factor_mass_matrix, pass_impulse_inward, pass_outward
 from .model import BALL, FLOATING, HINGE, SLIDER, Link, Mover
 from .phases import FINISH, PREDICT, REMEMBER, SHIFT
 from .riders import link_of, place_rider
-from .servos import guess_held, plan_joint
+from .servos import guess_held, note_saturation, plan_joint
 from .tension import find_tension
 from .workspace import DofWork, Frame
 from .world import DONE, World
@@ -168,12 +168,12 @@ def predict_articulation(world: World, index: int) -> None:
     """Give the solver the velocities that would follow if nothing constrained the articulation."""
     island, mover, work = world.island, world.model.movers[index], world.work.movers[index]
     dofs, past = world.work.dofs[mover.first_dof : mover.end_dof], world.work.dof_states[mover.first_dof :]
-    factor_mass_matrix(world, mover, work.origin)
+    work.forgetting = min(factor_mass_matrix(world, mover, work.origin) / FORGETFUL_LAG, 1.0)
     error, doubt = math.inf, 0.0  # of the constraints' part of the mean speeds. Dampers take back errors that small
     for k in range(len(dofs)):
         dofs[k].mean_speed = dofs[k].speed
         if dofs[k].damping > 0.0:
-            doubt = max(doubt, abs(past[k].reaction - past[k].earlier_reaction) * island.step)
+            doubt = max(doubt, abs(past[k].reaction - past[k].earlier_reaction) * island.step * work.forgetting)
     for iteration in range(CORIOLIS_ITERATIONS):
         find_impulses(world, mover, work.origin)
         pass_outward(world, mover, False)
@@ -230,6 +230,8 @@ def drift_to_end(world: World, mover: Mover) -> None:
             speed = joint.end_speed = dof.result
             value = joint.end_value = dof.displacement + speed * rest
             joint.force = joint.pull - joint.resistance * speed
+            if joint.driving:
+                note_saturation(world, link.joint, dof)
             island.cautious = island.cautious or not (guess_held(world, link.joint) and slips_on(world, link))
         move_link(world, link, frames, frame.velocity * rest, frame.spin * rest, value, speed)
 
@@ -283,7 +285,7 @@ def run_articulations(world: World) -> int:
                 shift_links(world, model.movers[index])
             else:
                 drift_to_end(world, model.movers[index])
-                check_articulation(world, model.movers[index])
+                check_articulation(world, model.movers[index], world.work.movers[index].forgetting)
                 if model.refine and not island.impact:
                     check_dampers(world, model.movers[index])
     if phase in (FINISH, SHIFT):

@@ -2,12 +2,20 @@
 
 import math
 
-from ..base.tolerances import DAMPED_ERROR, ENERGY_ERROR, MOST_CORRECTION
+from ..base.tolerances import (
+    CORIOLIS_ERROR,
+    DAMPED_ERROR,
+    ENERGY_ERROR,
+    FORGOTTEN_ERROR,
+    LIVELY,
+    MOST_CORRECTION,
+    SLOW_SPIN,
+)
 from ..native import inline, kernel
 from ..spatial.vectors import ZERO, Vec3, apply, apply_transposed, cross, dot
 from .model import FLOATING, SLIDER, Link, Mover
 from .servos import scale_of
-from .springs import damper_stretch, lag_for, least_energy, spring_stretch, travel_of
+from .springs import damper_stretch, gains_of, inertia_at, lag_for, least_energy, spring_stretch, travel_of
 from .workspace import Frame
 from .world import World
 
@@ -95,19 +103,33 @@ def keep_energy(world: World, mover: Mover, share: float, flight: Vec3) -> None:
             world.work.joints[link.joint].end_speed *= factor
 
 
+@inline
+def coriolis_stretch(world: World, missed: float, fastest: float, forgetting: float) -> float:
+    """The Coriolis forces were taken at spins that were foreseen before the solve, and `missed` by so much."""
+    error = world.island.step * missed * (2.0 * fastest + missed)
+    return math.sqrt(error / ((CORIOLIS_ERROR + FORGOTTEN_ERROR * forgetting) * (fastest + SLOW_SPIN)))
+
+
 @kernel
-def check_articulation(world: World, mover: Mover) -> None:
-    island, fastest, stiffest, damped = world.island, 0.0, 0.0, 0.0
+def check_articulation(world: World, mover: Mover, forgetting: float) -> None:
+    island, fastest, missed, stiffest, damped = world.island, 0.0, 0.0, 0.0, 0.0
     if island.instant:
         return
-    for link in world.work.links[mover.first_link : mover.end_link]:
-        fastest = max(fastest, dot(link.spin, link.spin))
-    for dof in world.work.dofs[mover.first_dof : mover.end_dof]:
-        stiffest = max(
-            stiffest, spring_stretch(world, dof.stiffness, dof.damping, dof.inertia, dof.result - dof.speed, 0.0)
-        )
-        damped += dof.damping * dof.mean_speed * dof.mean_speed * island.step
+    for index in range(mover.first_link, mover.end_link):
+        link, work = world.model.links[index], world.work.links[index]
+        surprise = work.mean_spin - (world.work.middle[link.body].spin + work.spin) * 0.5
+        fastest, missed = max(fastest, dot(work.spin, work.spin)), max(missed, dot(surprise, surprise))
+        for k in range(link.first_dof, link.end_dof):
+            dof = world.work.dofs[k]
+            if link.kind != FLOATING and dof.damping * dof.damping < LIVELY * dof.stiffness * dof.inertia:
+                implicit = 1.0 / (dof.scale * dof.scale) - dof.inertia
+                dof.inertia = max(inertia_at(world, link, k) - implicit, 1e-9 * dof.inertia)
+            change = dof.result - dof.speed
+            stiffest = max(stiffest, spring_stretch(world, dof.stiffness, dof.damping, dof.inertia, change, 0.0))
+            damped += dof.damping * dof.mean_speed * dof.mean_speed * island.step
     island.dissipation += damped
+    if not island.impact:
+        note_stretch(world, coriolis_stretch(world, math.sqrt(missed), math.sqrt(fastest), forgetting), mover.body)
     calm = fastest * island.step * island.step < 0.01 * ENERGY_ERROR  # the errors go with the square of the turn
     if calm and stiffest < 1.0 and island.memory.substep == 0.0:
         return
@@ -137,7 +159,7 @@ def check_articulation(world: World, mover: Mover) -> None:
 @kernel
 def check_loop_spring(world: World, index: int) -> None:
     joint, work = world.model.joints[index], world.work.joints[index]
-    stiffness, damping = joint.stiffness + joint.kp, joint.damping + joint.kd
+    stiffness, damping = gains_of(world, index)
     if stiffness + damping > 0.0 and not world.island.impact:
         change, span = work.end_speed - world.work.joint_states[index].speed, joint.span / scale_of(joint)
         stretch = spring_stretch(world, stiffness, damping, work.inertia, change, world.island.energy)

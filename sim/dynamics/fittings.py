@@ -14,7 +14,7 @@ from .phases import ADD_ROWS, FOLLOW, LOOK_AHEAD, PULL_LINKS, READ, REVIEW
 from .rows.blocks import NONE, UNBOUNDED, add_relative, has_room, new_box, slots_of
 from .rows.joints import add_along_joint, inertia_felt
 from .rows.results import is_brief
-from .servos import damped_slip, force_range, scale_of
+from .servos import arrival_time, damped_slip, force_range, scale_of
 from .springs import lag_for, resistance_of
 from .state import SPEED_LIMITED
 from .warnings import warn
@@ -97,6 +97,16 @@ def review_friction(world: World, index: int) -> None:
 
 
 @kernel
+def review_top_speed(world: World, index: int) -> None:
+    island = world.island
+    block = island.problem.blocks[world.work.joints[index].fitting_block]
+    if island.locating and not island.impact:
+        gain = (block.start - block.end).z if block.impulse.z > 0.0 else (block.start - block.end).y
+        spare = (block.impulse.y + block.impulse.z) * block.softness.y
+        island.first_event = min(island.first_event, arrival_time(world, gain, spare, block.offset.y))
+
+
+@kernel
 def read_joint_fittings(world: World, index: int) -> None:
     joint, work = world.model.joints[index], world.work.joints[index]
     impulse = world.island.problem.blocks[work.fitting_block].impulse if work.fitting_block >= 0 else ZERO
@@ -155,6 +165,7 @@ def run_fittings(world: World) -> int:
         work = world.work.joints[index]
         if phase == REVIEW and work.fitting_block >= 0:
             review_friction(world, index)
+            review_top_speed(world, index)
         elif phase == READ and (work.fitting_block >= 0 or work.slipping):
             read_joint_fittings(world, index)
     return DONE

@@ -10,9 +10,9 @@ So does one that turns round against a strong damper. Its speed does not change 
 import math
 
 from ..base.tolerances import EVEN_LAG, SURE_SLIP
-from ..native import inline, kernel
-from ..spatial.vectors import ZERO, dot
+from ..native import inline
 from .model import Link
+from .springs import inertia_at
 from .world import World
 
 
@@ -41,21 +41,6 @@ def plan_friction(world: World, index: int, inertia: float) -> float:
     return work.friction + (0.0 if island.impact else state.owed / island.step)
 
 
-@kernel
-def inertia_at(world: World, link: Link) -> float:
-    """That a torque in its joint feels. It is less than that of the links beyond, since those before it give way."""
-    force, torque, own, response = ZERO, ZERO, 1.0, 0.0
-    while True:
-        for k in range(link.end_dof - 1, link.first_dof - 1, -1):
-            dof = world.work.dofs[k]
-            value = (own + dot(dof.linear, force) + dot(dof.angular, torque)) * dof.scale
-            force, torque = force - dof.linear_weight * value, torque - dof.angular_weight * value
-            own, response = 0.0, response + value * value
-        if link.above < 0:
-            return 1.0 / response
-        link = world.model.links[link.above]
-
-
 @inline
 def missed_impulse(world: World, index: int, applied: float) -> tuple[float, bool]:
     """What the applied impulse of friction left out, and whether the joint came to a halt or turned round."""
@@ -74,7 +59,7 @@ def slips_on(world: World, link: Link) -> bool:
         return True
     if start * work.end_speed > 0.0 and work.friction == -math.copysign(friction, start):
         return True
-    work.inertia = inertia_at(world, link)
+    work.inertia = inertia_at(world, link, link.first_dof)
     missed, turned = missed_impulse(world, index, work.friction * world.island.step)
     brisk = -math.copysign(work.inertia, start) * work.end_speed > 2.0 * abs(missed)
     return not turned or (brisk and is_even(world, index))

@@ -29,7 +29,7 @@ from ..spatial.vectors import (
 from .joint_friction import plan_friction
 from .model import FLOATING, SERVO, Link, Mover
 from .servos import plan_servo
-from .springs import lag_for, resistance_of, spring_force
+from .springs import gains_of, lag_for, resistance_of, spring_force
 from .workspace import DofWork
 from .world import World
 
@@ -49,9 +49,9 @@ def set_rigid_inertia(world: World, index: int, origin: Vec3) -> None:
 def add_joint_forces(world: World, link: Link, dof: DofWork) -> float:
     """Apply a joint's armature, spring, damper, servo and friction. Returns what they add to the mass matrix."""
     joint = world.model.joints[link.joint]
-    dof.stiffness, dof.damping = dof.stiffness + joint.stiffness + joint.kp, joint.damping + joint.kd
-    dof.inertia += joint.armature
-    lag = lag_for(world, joint.stiffness + joint.kp, dof.damping, dof.inertia)
+    stiffness, dof.damping = gains_of(world, link.joint)
+    dof.stiffness, dof.inertia = dof.stiffness + stiffness, dof.inertia + joint.armature
+    lag = lag_for(world, stiffness, dof.damping, dof.inertia)
     dof.force = spring_force(world, joint.stiffness, joint.damping, lag, dof.displacement - joint.slack, dof.speed)
     resistance, work = resistance_of(world, joint.stiffness, joint.damping, lag), world.work.joints[link.joint]
     dof.lag, dof.folded_damping = lag.damper, dof.damping if work.folded else joint.damping
@@ -66,7 +66,9 @@ def add_joint_forces(world: World, link: Link, dof: DofWork) -> float:
 
 
 @kernel
-def factor_mass_matrix(world: World, mover: Mover, origin: Vec3) -> None:
+def factor_mass_matrix(world: World, mover: Mover, origin: Vec3) -> float:
+    """Returns the least lag of its joints' dampers."""
+    least_lag = 1.0
     for index in range(mover.first_link, mover.end_link):
         set_rigid_inertia(world, index, origin)
     for index in range(mover.end_link - 1, mover.first_link - 1, -1):
@@ -81,6 +83,7 @@ def factor_mass_matrix(world: World, mover: Mover, origin: Vec3) -> None:
             dof.damping = dof.folded_damping = dof.force = 0.0
             if link.kind != FLOATING:
                 total += add_joint_forces(world, link, dof)
+                least_lag = min(least_lag, dof.lag)
             dof.scale = 1.0 / math.sqrt(total) if total > 0.0 else 1.0  # a locked one moves nothing
             torque, force = torque * dof.scale, force * dof.scale
             dof.angular_weight, dof.linear_weight = torque, force
@@ -90,6 +93,7 @@ def factor_mass_matrix(world: World, mover: Mover, origin: Vec3) -> None:
             parent = world.work.links[link.above]
             parent.rotational, parent.coupling = added(parent.rotational, rotational), added(parent.coupling, coupling)
             parent.translational = added(parent.translational, translational)
+    return least_lag
 
 
 @inline

@@ -25,10 +25,10 @@ from ..solver.problem import OUT_OF_REACH, Block
 from ..spatial.vectors import ZERO, apply, cross, dot, norm
 from .articulation_errors import note_stretch
 from .decisions import angle_at
-from .model import SERVO
+from .model import MOTOR, SERVO
 from .phases import REVIEW
 from .planning import set_substep, shortest_substep, turning_matters
-from .servos import saturation_time
+from .servos import arrival_time, saturation_time
 from .springs import least_energy
 from .state import STICKING, Point
 from .world import World, points_of, run_stage
@@ -153,6 +153,11 @@ def review_joint(world: World, index: int) -> float:
         for row in (1, 2):
             if block.offset[row] == OUT_OF_REACH:
                 first = min(first, landing_time(world, block.gap[row], block.start[row], end[row], tolerance))
+        if joint.drive == MOTOR and joint.max_force < math.inf and island.locating and not island.impact:
+            gain = block.end.x - block.start.x
+            spare = (block.high.x - math.copysign(1.0, gain) * block.impulse.x) * block.softness.x
+            if world.work.joint_states[index].saturated:
+                first = min(first, arrival_time(world, abs(gain), spare, abs(block.end.x)))
     if joint.drive == SERVO and joint.max_force < math.inf and island.locating:
         first = min(first, saturation_time(world, index))
     if joint.closes_loop and joint.stiffness == 0.0 and joint.damping == 0.0:
@@ -200,7 +205,10 @@ def must_retry(world: World) -> bool:
         island.first_event = first
         run_stage(world, world.stages.fittings, REVIEW)
         first = island.first_event
-    if world.model.refine and not island.impact and first == math.inf:
+    instant = INSTANT * world.model.step
+    first = max(first, instant)
+    on_time = first > island.step - 0.5 * instant or island.retries == MOST_RETRIES
+    if world.model.refine and not island.impact and on_time:
         allowed = ENERGY_ERROR * (island.energy + least_energy(world)) + DAMPED_ERROR * island.dissipation
         gain = (island.surplus - of_joints) / allowed
         # Constraints do no work, unless one has pushed a point that was already leaving. In a heap whose events are
@@ -212,9 +220,7 @@ def must_retry(world: World) -> bool:
             return True
     elif island.impact and not (island.instant or island.jointed or island.fitted):
         lengthen_substep(world, math.inf)  # or a heap that is struck in every tick would keep the limit of one moment
-    instant = INSTANT * world.model.step
-    first = max(first, instant)
-    if island.impact or first > island.step - 0.5 * instant or island.retries == MOST_RETRIES:
+    if island.impact or on_time:
         return False
     island.retries += 1
     island.memory.event_debt += 2 * island.price  # the try that is lost, and the rest of the substep

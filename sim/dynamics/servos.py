@@ -8,6 +8,7 @@ the substep is solved again with rows for everything.
 import math
 
 from ..base.tolerances import (
+    ARRIVAL_ERROR,
     DAMPED_SLIP,
     EVENT_SHARE,
     NEAR_SHARE,
@@ -21,7 +22,7 @@ from .formulas import evaluate
 from .model import HINGE, MOTOR, SERVO, SLIDER, Joint
 from .riders import link_of
 from .springs import Lag, resistance_of, spring_force
-from .workspace import JointWork
+from .workspace import DofWork, JointWork
 from .world import World
 
 
@@ -113,6 +114,28 @@ def saturation_time(world: World, index: int) -> float:
     inertia = work.inertia if joint.closes_loop else world.work.dofs[joint.dof].inertia
     allowed = island.negligible / scale_of(joint) + EVENT_SHARE * max(abs(state.speed), abs(work.end_speed))
     return share * island.step if missed * island.step > SATURATION_SHARE * allowed * inertia else math.inf
+
+
+@inline
+def arrival_time(world: World, gain: float, spare: float, speed: float) -> float:
+    """When a drive reached the speed at which it stays, if that was well before the end of the substep.
+
+    It gained so much, and would have gained `spare` more if it had gone on (m/s).
+    """
+    if not (gain > 0.0 and spare > 0.0):
+        return math.inf
+    share = gain / (gain + spare)
+    noticeable = gain * (1.0 - share) > world.island.negligible + ARRIVAL_ERROR * speed
+    return share * world.island.step if noticeable else math.inf
+
+
+@inline
+def note_saturation(world: World, index: int, dof: DofWork) -> None:
+    """A servo that has just come to its force limit is no spring or damper when the substep's errors are judged."""
+    joint = world.model.joints[index]
+    at_limit = joint.drive == SERVO and abs(world.work.joints[index].force) > joint.max_force
+    if at_limit and not world.work.joint_states[index].saturated:
+        dof.stiffness, dof.damping = dof.stiffness - joint.kp, joint.damping
 
 
 @inline

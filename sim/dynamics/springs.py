@@ -15,10 +15,10 @@ Where that creep too is over within a substep, s rises toward the lag, or the sp
 import math
 from typing import NamedTuple
 
-from ..base.tolerances import FREE_TRAVEL, LATENESS, LEAST_LATENESS, SPRING_ERROR
-from ..native import inline
-from ..spatial.vectors import dot
-from .model import SERVO, Joint
+from ..base.tolerances import FREE_TRAVEL, LATENESS, LEAST_LATENESS, SPRING_ERROR, YIELDING_LINKS
+from ..native import inline, kernel
+from ..spatial.vectors import ZERO, dot
+from .model import SERVO, Joint, Link
 from .world import World
 
 
@@ -49,6 +49,32 @@ def resistance_of(world: World, stiffness: float, damping: float, lag: Lag) -> f
 def spring_force(world: World, stiffness: float, damping: float, lag: Lag, stretch: float, speed: float) -> float:
     """If the speed did not change."""
     return -stiffness * (stretch + lag.spring * world.island.step * speed) - damping * speed
+
+
+@kernel
+def inertia_at(world: World, link: Link, dof_index: int) -> float:
+    """That a force in one degree of freedom feels, with the implicit parts. The links before it give way too, so it is
+    less than that of the links beyond."""
+    force, torque, own, response = ZERO, ZERO, 1.0, 0.0
+    for _ in range(YIELDING_LINKS):
+        for k in range(min(link.end_dof - 1, dof_index), link.first_dof - 1, -1):
+            dof = world.work.dofs[k]
+            value = (own + dot(dof.linear, force) + dot(dof.angular, torque)) * dof.scale
+            force, torque = force - dof.linear_weight * value, torque - dof.angular_weight * value
+            own, response = 0.0, response + value * value
+        if link.above < 0:
+            break
+        link = world.model.links[link.above]
+    return 1.0 / response
+
+
+@inline
+def gains_of(world: World, index: int) -> tuple[float, float]:
+    """A joint's whole stiffness and damping. A servo at its force limit adds to neither."""
+    joint = world.model.joints[index]
+    if world.work.joint_states[index].saturated:
+        return joint.stiffness, joint.damping
+    return joint.stiffness + joint.kp, joint.damping + joint.kd
 
 
 @inline

@@ -176,6 +176,7 @@ class DriveWork(Struct):
 
 
 class MoverWork(Struct):
+    forgetting: float  # from 0 to 1, as its least damped joint takes back an error of speed
     origin: Vec3
     first_edge: int
     root: int  # an earlier mover of its island where threads share the islands; else itself

@@ -75,3 +75,21 @@ def test_a_joint_that_is_thrown_back_feels_its_friction_turn_round_within_a_step
     sim.run(0.05)
     assert sim.read("Axle.speed") == approx(-900 * (0.05 - 10.3 / 1100), rel=1e-9)
     assert sim.read("Axle.value") == approx(10.3**2 / 2200 - 450 * (0.05 - 10.3 / 1100) ** 2, rel=1e-4)
+
+
+@pytest.mark.parametrize("drive", ["servo", "motor"])
+@pytest.mark.parametrize("most", [25, 60, -400])
+def test_a_drive_that_gets_up_to_speed_within_a_step_is_not_late(drive, most):
+    top, sign = 4, np.sign(most)
+    keys = {"target": 100 * sign, "kp": 50, "kd": 1} if drive == "servo" else {"speed": 30 * sign}
+    sim = wheel(max_speed=top, **{drive: {**keys, "max_force": abs(most)}})
+    sim.run(0.002)
+    assert sim.read("Axle.value") == approx(sign * top * (0.002 - 0.5 * top * INERTIA / abs(most)), rel=5e-3)
+
+
+def test_a_spring_keeps_time_beside_a_servo_whose_damper_is_lost_at_its_force_limit():
+    rate, servo = 600, {"target": 100, "kp": 1e3, "kd": 10, "max_force": 5}
+    sim = wheel(stiffness=INERTIA * rate**2, rest=0.1, servo=servo)
+    middle = 0.1 + 5 / (INERTIA * rate**2)
+    values = trace(sim, 0.03, lambda: sim.read("Axle.value"))
+    assert values == approx(middle * (1 - np.cos(rate * 0.001 * np.arange(1, 31))), abs=0.03 * middle)
