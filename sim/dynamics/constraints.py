@@ -14,7 +14,7 @@ from ..base.tolerances import (
 from ..native import call, inline, kernel
 from ..native.unit import Unit
 from ..solver.problem import BOX, CONE, DISC, gather, response_of
-from ..spatial.vectors import Z_AXIS, ZERO, Vec3, dot, greater, largest
+from ..spatial.vectors import X_AXIS, Z_AXIS, ZERO, Vec3, dot, greater, largest
 from .budget import is_worth_solving_again, solve_again, solve_within_effort, tolerance_for
 from .load_sharing import share_if_open
 from .phases import ADD_FACES, ADD_ROWS, ADD_TURNING, BEGIN_BOUNCES, END_BOUNCES, HAND_OUT, SETTLE_FACES, SOLVE
@@ -116,7 +116,10 @@ def solve_velocities(world: World) -> int:
 
 @kernel
 def solve_depenetration(world: World) -> int:
-    """Turn the solved problem into that of a frictionless shift which removes overlap, as velocities over one tick."""
+    """Turn the solved problem into that of a frictionless shift which removes overlap, as velocities over one tick.
+
+    A motor or a joint's dry friction that is holding yields only as an overlap does, or it would creep.
+    """
     island, rate = world.island, 1.0 / world.model.step
     problem = island.problem
     blocks, problem.block_count = problem.blocks[: problem.block_count], 0
@@ -129,8 +132,9 @@ def solve_depenetration(world: World) -> int:
         if block.kind == CONE:
             block.low, block.high, block.compliance = ZERO, Vec3(0.0, 0.0, math.inf), ZERO
         low, high, give = block.low, block.high, block.compliance
+        holding = give.x == 0.0 and low.x < 0.0 and abs(block.impulse.x) < (1.0 - 1e-9) * high.x < math.inf
         held = Vec3(
-            high.x == math.inf and give.x == 0.0,
+            (high.x == math.inf and give.x == 0.0) or holding,
             high.y == math.inf and give.y == 0.0,
             high.z == math.inf and give.z == 0.0,
         )
@@ -138,7 +142,7 @@ def solve_depenetration(world: World) -> int:
         block.low, block.high = (one_sided - held) * 1e300, held * 1e300
         block.bias = (slack * one_sided - block.depth * held) * rate
         softness = Z_AXIS * response_of(block).z.z if block.kind == CONE else block.softness  # a cone may have none yet
-        block.compliance = softness * one_sided * DEPENETRATION_COMPLIANCE
+        block.compliance = softness * (one_sided + X_AXIS * holding) * DEPENETRATION_COMPLIANCE
         kept, problem.block_count = blocks[problem.block_count], problem.block_count + 1
         kept.kind, kept.tiles, kept.patch_size, kept.bias, kept.impulse = BOX, block.tiles, 0, block.bias, ZERO
         kept.low, kept.high, kept.compliance = block.low, block.high, block.compliance

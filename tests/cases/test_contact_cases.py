@@ -191,7 +191,7 @@ def test_a_driven_four_bar_stays_closed(speed):
         return np.linalg.norm([*gaps, point_of(crank, a) - a, point_of(rocker, d) - d], axis=1).sum()
 
     assert trace(sim, 4, opening, every=13).max() < 10e-6
-    assert sim.joint("A").value == approx(speed * (sim.time - 0.5), rel=1e-5)
+    assert sim.joint("A").value == approx(speed * (sim.time - 0.5), rel=4e-6)
     values = {name: joint.value for name, joint in sim.joints.items()}
     assert values["A"] + values["B"] + values["C"] == approx(values["D"], abs=1e-5)
     assert sim.missed_steps == 0
