@@ -100,6 +100,7 @@ class Polytope(Struct):
 
 class Manifold(Struct):
     margin: float  # given: points with a larger gap are left out
+    may_narrow: bool  # given: where too many points lie within the margin, that may be lowered
     # Given: how far A is expected to move relative to B in this step. Take it from the velocities before this step's
     # gravity, or a body that slides on a floor seems to be heading into the side of the next tile.
     sweep: Vec3

@@ -2,7 +2,7 @@
 
 import math
 
-from ..base.tolerances import FLUSH, SAME_LEVEL, SAME_NORMAL
+from ..base.tolerances import FLUSH, SAME_LEVEL, SAME_NORMAL, SURE_SWEEP
 from ..native import inline, kernel
 from ..spatial.vectors import cross, dot, perpendicular
 from .clipping import simplify, wrap
@@ -61,6 +61,15 @@ def _least_needed(manifold: Manifold, thickness: float) -> int:
     return first if lead > 0.0 else second
 
 
+@inline
+def _farthest(manifold: Manifold) -> int:
+    farthest = 0
+    for index in range(manifold.count):
+        if manifold.points[index].gap > manifold.points[farthest].gap:
+            farthest = index
+    return farthest
+
+
 @kernel
 def thin_out(manifold: Manifold, thickness: float, most: int) -> None:
     _keep_outlines(manifold, thickness)
@@ -71,5 +80,10 @@ def thin_out(manifold: Manifold, thickness: float, most: int) -> None:
             count += 1
     manifold.count = count
     while manifold.count > most:
-        manifold.points[_least_needed(manifold, thickness)] = manifold.points[manifold.count - 1]
+        dropped = _farthest(manifold)
+        if manifold.may_narrow and manifold.points[dropped].gap > SURE_SWEEP * thickness:
+            manifold.margin = min(manifold.margin, manifold.points[dropped].gap)
+        else:
+            dropped = _least_needed(manifold, thickness)
+        manifold.points[dropped] = manifold.points[manifold.count - 1]
         manifold.count -= 1

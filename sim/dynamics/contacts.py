@@ -82,12 +82,14 @@ def touches_of(world: World, pair: Pair, first: int, second: int, thickness: flo
 def add_near_points(world: World, index: int) -> bool:
     work, model, pair, left = world.work, world.model, world.work.pairs[index], world.island.left
     a, b, count, base = pair.contact.a, pair.contact.b, work.point_count, work.pair_work[index].first_candidate
+    work.pair_work[index].foreseen = math.inf
     for candidate in range(base, work.pair_work[index].end_candidate):
         if rule_of(world, work.broad.candidates[candidate]) != pair.rule:
             continue
         first, second = colliders_of(world, pair, candidate)
         thickness = min(work.shapes[first].thickness, work.shapes[second].thickness)
         touches = touches_of(world, pair, first, second, thickness)
+        work.pair_work[index].foreseen = min(work.pair_work[index].foreseen, world.island.foreseen)
         if count + len(touches) > len(work.points):
             return False
         surfaces = (model.colliders[first].surface << 32) + model.colliders[second].surface

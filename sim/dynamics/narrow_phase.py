@@ -1,5 +1,7 @@
 """Calls the narrow phase for two colliders, at any instant of the tick."""
 
+import math
+
 from ..base.tolerances import MARGIN
 from ..collision.box_distance import correct_distance
 from ..collision.geometry import BOX, ELLIPSOID, Geometry, Touch
@@ -39,6 +41,7 @@ def colliders_of(world: World, pair: Pair, candidate: int) -> tuple[int, int]:
 def collide(world: World, frames: Table[Frame], first: int, second: int, time: float, placed: bool) -> Table[Touch]:
     """The points of two colliders whose bodies go on moving for this long.
 
+    `island.foreseen` is left with the time before which no other point can touch.
     `placed` says that this is the start of the tick, for which `work.shapes` are in their places.
     """
     a, b, manifold = world.model.colliders[first], world.model.colliders[second], world.island.manifold
@@ -52,8 +55,9 @@ def collide(world: World, frames: Table[Frame], first: int, second: int, time: f
     velocity: Vec3 = point_velocity(frames[a.body], near.position) - point_velocity(frames[b.body], near.position)
     if placed:
         velocity += world.work.bodies[a.body].swerve - world.work.bodies[b.body].swerve
-    reach = reach_of(world, a.body, near) + reach_of(world, b.body, near) + world.island.farther
-    manifold.margin, manifold.sweep = reach + MARGIN * min(one.thickness, other.thickness), velocity * time
+    reach = reach_of(world, a.body, near) + reach_of(world, b.body, near)
+    margin = manifold.margin = reach + world.island.farther + MARGIN * min(one.thickness, other.thickness)
+    manifold.sweep, manifold.may_narrow = velocity * time, world.model.refine
     stages, kind = world.stages, max(one.kind, other.kind)
     call(
         stages.primitives if kind <= BOX else stages.ellipsoids if kind == ELLIPSOID else stages.convex,
@@ -65,6 +69,7 @@ def collide(world: World, frames: Table[Frame], first: int, second: int, time: f
         call(stages.heightfields, one, other, manifold)
     if world.island.farther > 0.0 and manifold.count > 0 and one.kind == other.kind == BOX:
         correct_distance(one, other, manifold)
+    world.island.foreseen = world.model.step * manifold.margin / reach if manifold.margin < margin else math.inf
     return manifold.points[: manifold.count]
 
 

@@ -70,6 +70,7 @@ def follow_pair(world: World, index: int) -> None:
         body, frame = model.bodies[k], frames[k]
         if body.mover < 0:
             continue
+        limit_to(world, world.work.pair_work[index].foreseen, k)
         if pair.law.pull != 0.0:
             limit_to(world, attraction_substep(world, pair, body.mass), k)
         if pair.pinned:

@@ -188,6 +188,7 @@ class PairWork(Struct):
     end_candidate: int
     surfaces: int  # those that its contact shows, as a Point has them
     wait: float  # s until its gap closes; infinite unless that is within the tick
+    foreseen: float  # s before which no point can touch that there was no room for
     asked_to_attach: bool  # in this tick
     asked_to_release: bool
     crossed: bool  # its angle passes its limit in this substep
@@ -262,6 +263,7 @@ class Island(Struct):
     heap: bool  # it has many movers
     size: int  # about how many blocks' work one substep is
     price: int  # of one more substep: the square of the count of its movers and pairs
+    foreseen: float  # as a PairWork's, for the last two shapes
     substeps: int  # that it has taken in this tick
     effort: int  # and the solver's visits in them
     unresolved: int  # a body whose event was not located in this tick, or -1
