@@ -50,6 +50,14 @@ def shortest_substep(world: World) -> float:
 
 
 @inline
+def can_locate(world: World) -> bool:
+    """Whether the island has the effort left to find the times of its events."""
+    island = world.island
+    affords = world.model.refine and island.memory.event_debt + 3 * island.price <= EVENT_CREDIT
+    return affords and island.substeps * island.size < 2 * SUBSTEP_WORK and island.effort < TICK_EFFORT
+
+
+@inline
 def turning_matters(body: Body) -> bool:
     """It does not for a plain ball."""
     return body.link >= 0 or body.swing > 0.0 or body.asymmetry > 0.0
@@ -229,10 +237,7 @@ def plan_substep(world: World) -> None:
             island.hurried = True
         island.step = max(island.step, shortest_substep(world))
     island.step = island.left / max(math.ceil(island.left / min(island.step, island.horizon) - 1e-9), 1)
-    island.locating = model.refine and island.memory.event_debt + 3 * island.price <= EVENT_CREDIT
-    island.locating = (
-        island.locating and island.substeps * island.size < 2 * SUBSTEP_WORK and island.effort < TICK_EFFORT
-    )
+    island.locating = can_locate(world)
     last_blow = island.blow
     look_ahead(world)
     if island.substeps > 0 and island.instant and island.locating and abs(island.blow - last_blow) < 0.01 * last_blow:

@@ -40,7 +40,7 @@ from .phases import (
     SHIFT,
     SOLVE,
 )
-from .planning import plan_substep, set_substep, shortest_substep
+from .planning import can_locate, plan_substep, set_substep, shortest_substep
 from .review import must_retry
 from .rows.results import is_brief, read_joint, read_pair
 from .springs import least_energy
@@ -191,13 +191,16 @@ def advance_island(world: World) -> int:
     for index in island.drives:
         if world.work.drives[index].substep < 4.0 * tick:
             island.memory.event_debt = max(island.memory.event_debt - SHAKEN_INCOME * island.price, 0)
+    swerved = False
     for index in island.bodies:
+        swerved = swerved or dot(world.work.bodies[index].swerve, world.work.bodies[index].swerve) > 0.0
         if world.work.bodies[index].buried >= MOST_BURIED:
             warn(world, index, STARTS_BURIED)
     status, island.substeps, island.effort, island.unresolved = DONE, 0, 0, -1
+    island.locating = can_locate(world)
     while status == DONE and island.left > 0.0:
         island.horizon = island.left
-        if island.left < tick:
+        if island.left < tick or (swerved and island.locating):  # the points were sought for the path after a blow
             status = run_stage(world, world.stages.contacts, REFRESH)
         if status == DONE:
             plan_substep(world)

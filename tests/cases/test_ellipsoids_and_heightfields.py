@@ -9,7 +9,7 @@ from pytest import approx
 from scipy.integrate import solve_ivp
 from scipy.interpolate import RegularGridInterpolator
 from scipy.spatial.transform import Rotation
-from support.building import G, ball, box, build, floor, trace
+from support.building import NO_GRAVITY, G, about, ball, box, build, floor, trace
 
 from pcmlab.sim.collision.units import further_units
 
@@ -156,3 +156,47 @@ def test_a_driven_heightfield_carries_a_ball_up():
 )
 def test_a_scene_compiles_only_what_its_shapes_need(body, units):
     assert further_units(build({"A": body}).live_scene.engine.world.work.shapes.array).keys() == units
+
+
+def bounces_in_a_dish(lines, rise, side, position, velocity, turned, seconds):
+    """The last velocity of a frictionless, elastic cube on the facets z = rise(x) + rise(y), which only corners touch.
+
+    A cube's inertia is alike about every axis, so between its impacts its spin stays as it is.
+    """
+    corners = 0.5 * side * (2 * np.indices((2, 2, 2)).reshape(3, 8).T - 1)
+    spin, slopes = np.zeros(3), np.diff(rise) / np.diff(lines)
+    while True:
+        times = np.arange(1e-7, seconds, 1e-7)
+        turns = (Rotation.from_rotvec(np.outer(times, spin)) * turned).as_matrix()
+        arms = np.einsum("tij,cj->tci", turns, corners)
+        points = position + np.outer(times, velocity)[:, None] + arms
+        gaps = points[..., 2] - np.interp(points[..., :2], lines, rise).sum(axis=2)
+        if gaps.min() > 0:
+            return velocity
+        when = np.argmax(gaps.min(axis=1) < 0) - 1
+        corner = gaps[when + 1].argmin()
+        normal = np.array([*-slopes[np.searchsorted(lines, points[when, corner, :2]) - 1], 1])
+        normal /= np.linalg.norm(normal)
+        lever = np.cross(arms[when, corner], normal)
+        impulse = -2 * (velocity @ normal + spin @ lever) / (1 + 6 / side**2 * lever @ lever)
+        position, turned = position + velocity * times[when], Rotation.from_matrix(turns[when])
+        velocity, spin = velocity + impulse * normal, spin + 6 / side**2 * impulse * lever
+        seconds -= times[when]
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_a_small_fast_cube_bounces_in_a_fine_dish_where_its_corners_meet_it(seed, tmp_path):
+    random, side, steps = np.random.default_rng(seed), 0.002, np.arange(-40, 41)
+    heights = 20 * (steps**2 + steps[:, None] ** 2) / 65535
+    lines, top = steps * 4e-4, 0.012
+    velocity = np.array([*random.uniform(-3, 3, 2), -random.uniform(2, 4)])
+    position, turned = [0, 0, 0.0015] - velocity * random.uniform(3e-4, 8e-4), Rotation.random(rng=random)
+    position[:2] += random.uniform(-0.002, 0.002, 2)
+    cube = box(side, position, velocity=velocity, rotation=about(turned.as_rotvec(), turned.magnitude()))
+    dish = ground([0.032, 0.032, top], file=picture(tmp_path, heights))
+    sim = build({"Dish": dish, "Cube": cube}, friction=0.0, restitution=1.0, world=NO_GRAVITY)
+    sim.step(1)
+    exact = bounces_in_a_dish(lines, top * 20 * steps**2 / 65535, side, position, velocity, turned, 1e-3)
+    fold = top * 40 / 65535 / 4e-4  # rad. A corner that lands within a micrometre of the next facet may meet that one
+    assert sim.body("Cube").velocity == approx(exact, abs=2 * fold * np.linalg.norm(velocity))
+    assert not sim.run_warnings
