@@ -88,7 +88,8 @@ def least_energy(world: World) -> float:
 def spring_stretch(world: World, stiffness: float, damping: float, inertia: float, change: float, rest: float) -> float:
     """The substep's length, against the longest that follows an oscillation whose speed changed so much in it.
 
-    The error of its frequency is weighted by its energy against the `rest`, so one that barely moves costs nothing.
+    The error of its frequency is weighted by its amplitude, against that of the `rest` of the energy. So one that
+    barely moves costs nothing.
     """
     step, critical = world.island.step, 4.0 * stiffness * inertia
     faint = inertia * change * change < 0.24 * SPRING_ERROR * least_energy(world)  # the result would be under 0.1
@@ -96,7 +97,7 @@ def spring_stretch(world: World, stiffness: float, damping: float, inertia: floa
         return 0.0
     phase = min(step * step * stiffness / inertia, 4.0)  # squared
     energy = 0.5 * inertia * change * change / phase
-    share = energy / (energy + rest + least_energy(world))
+    share = energy / math.sqrt((energy + rest + least_energy(world)) * (energy + least_energy(world)))
     return math.sqrt(phase / 12.0 * share * (1.0 - damping * damping / critical) / SPRING_ERROR)
 
 

@@ -125,3 +125,16 @@ def test_a_load_that_is_pulled_through_its_eyelet_is_named():
     sim.run(1)
     first = sim.run_warnings[0]
     assert first.body == "Bob" and "through" in first.cause and first.time == approx(np.sqrt(1.2 / G), abs=2 * STEP)
+
+
+def test_a_light_bob_keeps_time_on_its_spring_under_a_heavy_body_in_flight():
+    rate, light, heavy = 900, 0.01, 10
+    bodies = {
+        "Carrier": ball(0.05, [0, 0, 1], mass=heavy, velocity=[0.3, 0, 0]),
+        "Bob": ball(0.01, [0, 0, 0], mass=light, velocity=[0.3, 0, 0.5]),
+    }
+    stiffness = rate**2 * light * heavy / (light + heavy)
+    spring = {"type": "spring", "path": [{"body": "Carrier"}, {"body": "Bob"}], "stiffness": stiffness}
+    sim = build(bodies, cables={"Spring": spring}, world={"gravity": [0, 0, 0]})
+    lengths = trace(sim, 0.02, lambda: sim.read("Spring.length"))
+    assert lengths == approx(1 - 0.5 / rate * np.sin(rate * 0.001 * np.arange(1, 21)), abs=0.25 * 0.5 / rate)
