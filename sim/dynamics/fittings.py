@@ -100,10 +100,10 @@ def review_friction(world: World, index: int) -> None:
 def review_top_speed(world: World, index: int) -> None:
     island = world.island
     block = island.problem.blocks[world.work.joints[index].fitting_block]
-    if island.locating and not island.impact:
-        gain = (block.start - block.end).z if block.impulse.z > 0.0 else (block.start - block.end).y
-        spare = (block.impulse.y + block.impulse.z) * block.softness.y
-        island.first_event = min(island.first_event, arrival_time(world, gain, spare, block.offset.y))
+    for row in (1, 2):
+        if 0.0 < block.impulse[row] < (1.0 - 1e-9) * block.high[row]:
+            gain, spare = block.start[row] - block.end[row], block.impulse[row] * block.softness[row]
+            island.first_event = min(island.first_event, arrival_time(world, gain, spare, block.offset[row]))
 
 
 @kernel

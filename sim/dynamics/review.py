@@ -153,10 +153,10 @@ def review_joint(world: World, index: int) -> float:
         for row in (1, 2):
             if block.offset[row] == OUT_OF_REACH:
                 first = min(first, landing_time(world, block.gap[row], block.start[row], end[row], tolerance))
-        if joint.drive == MOTOR and joint.max_force < math.inf and island.locating and not island.impact:
+        if joint.drive == MOTOR and world.work.joint_states[index].saturated:
             gain = block.end.x - block.start.x
             spare = (block.high.x - math.copysign(1.0, gain) * block.impulse.x) * block.softness.x
-            if world.work.joint_states[index].saturated:
+            if abs(block.impulse.x) < (1.0 - 1e-9) * block.high.x:
                 first = min(first, arrival_time(world, abs(gain), spare, abs(block.end.x)))
     if joint.drive == SERVO and joint.max_force < math.inf and island.locating:
         first = min(first, saturation_time(world, index))

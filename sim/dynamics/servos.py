@@ -120,11 +120,12 @@ def saturation_time(world: World, index: int) -> float:
 def arrival_time(world: World, gain: float, spare: float, speed: float) -> float:
     """When a drive reached the speed at which it stays, if that was well before the end of the substep.
 
-    It gained so much, and would have gained `spare` more if it had gone on (m/s).
+    It gained so much, and would have gained up to `spare` more if it had gone on (m/s). That is far too much where
+    other constraints load it, so the time is sought from above.
     """
-    if not (gain > 0.0 and spare > 0.0):
+    if not (gain > 0.0 and spare > 0.0 and world.island.locating) or world.island.impact:
         return math.inf
-    share = gain / (gain + spare)
+    share = max(gain / (gain + spare), 0.25)
     noticeable = gain * (1.0 - share) > world.island.negligible + ARRIVAL_ERROR * speed
     return share * world.island.step if noticeable else math.inf
 

@@ -93,3 +93,10 @@ def test_a_spring_keeps_time_beside_a_servo_whose_damper_is_lost_at_its_force_li
     middle = 0.1 + 5 / (INERTIA * rate**2)
     values = trace(sim, 0.03, lambda: sim.read("Axle.value"))
     assert values == approx(middle * (1 - np.cos(rate * 0.001 * np.arange(1, 31))), abs=0.03 * middle)
+
+
+def test_a_motor_that_its_load_turns_backward_is_not_taken_to_be_arriving_at_its_speed():
+    sim = wheel(-40, motor={"speed": 3, "max_force": 20})
+    sim.run(0.02)
+    assert sim.read("Axle.speed") == approx(-20 / INERTIA * 0.02, rel=1e-3)
+    assert sim.live_scene.engine.world.work.substeps < 40
