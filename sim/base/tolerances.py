@@ -58,6 +58,7 @@ LEAST_LATENESS = 1e-5  # and this many rad or spans on top
 FREE_TRAVEL = 0.02  # rad or spans. It stands for the travel of a joint that has no spring or servo
 OVERSHOOT = 0.01  # of a mechanism's fastest damped joint's speed, by which another's may overshoot after a jump
 MOST_CORRECTION = 1e-3  # of the kinetic energy. A larger error is left to show, since the motion is then wrong too
+JAM_GAIN = 1e-3  # of that energy. Contacts that add more in the shortest substep have jammed (Painlevé's paradox)
 REJECTED = 1.5  # A substep this many times as long as its error allows is taken again
 GROWTH = 1.25  # from one substep to the next, so that an error passing through zero does not invite a long one
 MOST_SUBSTEPS = 512  # in a tick,

@@ -11,6 +11,7 @@ from ..base.tolerances import (
     EXACT_LANDING,
     GROWTH,
     INSTANT,
+    JAM_GAIN,
     MOST_RETRIES,
     MOST_TURN,
     NOTICEABLE,
@@ -213,10 +214,16 @@ def must_retry(world: World) -> bool:
         gain = (island.surplus - of_joints) / allowed
         # Constraints do no work, unless one has pushed a point that was already leaving. In a heap whose events are
         # not located, that comes from the last solve and not from the substep's length.
-        if gain > 0.1 and (island.locating or not island.heap):
+        judged = island.locating or not island.heap
+        if gain > 0.1 and judged:
             note_stretch(world, math.sqrt(gain), island.hardest)
         if review_smooth_motion(world):
             set_substep(world, island.left / math.ceil(island.left / island.memory.substep))
+            return True
+        if judged and island.surplus - of_joints > JAM_GAIN * (island.energy + least_energy(world)):
+            # No substep is short enough for a wedge that friction has jammed. Taken as an impact, it gains nothing.
+            island.impact = True
+            set_substep(world, island.step)
             return True
     elif island.impact and not (island.instant or island.jointed or island.fitted):
         lengthen_substep(world, math.inf)  # or a heap that is struck in every tick would keep the limit of one moment

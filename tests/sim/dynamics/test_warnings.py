@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pytest import approx
-from support.building import NO_GRAVITY, ball, box, build, floor, hinge
-from support.everyday import faults_of
+from support.building import NO_GRAVITY, ball, box, build, floor, hinge, trace
+from support.everyday import everyday_scene, faults_of
 
 from pcmlab.sim import load
 
@@ -16,6 +16,15 @@ HEAP = Path(__file__).parents[2] / "cases/scenes/overlapped-heap.toml"
 @pytest.mark.parametrize("seed", range(100))
 def test_an_everyday_scene_gains_no_energy_and_passes_through_nothing(seed):
     assert faults_of(seed)[0] == {}
+
+
+@pytest.mark.parametrize("nudge", range(16))
+def test_a_mechanism_that_jams_against_itself_with_high_friction_gains_no_energy(nudge):
+    scene, _ = everyday_scene(4312)  # chaotic, so that each nudge gives another jam
+    scene["bodies"]["Part0"]["velocity"] *= 1 + 1e-7 * nudge
+    sim = build(**scene)
+    energies = trace(sim, 0.3, sim.energy, every=5)
+    assert (energies - np.minimum.accumulate(energies)).max() < 0.01 * energies[0]
 
 
 def test_a_plate_too_fast_to_follow_is_named_and_a_restore_takes_the_warning_back():
