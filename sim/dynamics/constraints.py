@@ -13,7 +13,7 @@ from ..base.tolerances import (
 )
 from ..native import call, inline, kernel
 from ..native.unit import Unit
-from ..solver.problem import BOX, CONE, DISC, gather, response_of
+from ..solver.problem import BOX, CONE, DISC, at_bound, gather, response_of
 from ..spatial.vectors import X_AXIS, Z_AXIS, ZERO, Vec3, dot, greater, largest
 from .budget import is_worth_solving_again, solve_again, solve_within_effort, tolerance_for
 from .load_sharing import share_if_open
@@ -132,7 +132,7 @@ def solve_depenetration(world: World) -> int:
         if block.kind == CONE:
             block.low, block.high, block.compliance = ZERO, Vec3(0.0, 0.0, math.inf), ZERO
         low, high, give = block.low, block.high, block.compliance
-        holding = give.x == 0.0 and low.x < 0.0 and abs(block.impulse.x) < (1.0 - 1e-9) * high.x < math.inf
+        holding = give.x == 0.0 and low.x < 0.0 and high.x < math.inf and not at_bound(block.impulse.x, high.x)
         held = Vec3(
             (high.x == math.inf and give.x == 0.0) or holding,
             high.y == math.inf and give.y == 0.0,

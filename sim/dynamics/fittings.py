@@ -5,6 +5,7 @@ import math
 from ..base.tolerances import EVENT_TIME, MOST_DECAY
 from ..native import kernel
 from ..native.unit import Unit
+from ..solver.problem import at_bound
 from ..spatial.vectors import X_AXIS, ZERO, Mat3, Vec3, cross, greater, lesser, norm, perpendicular
 from .articulation_errors import note_stretch
 from .cables import add_cable, follow_cable, look_at_cable, pull_links, read_cable, review_cable
@@ -87,7 +88,7 @@ def review_friction(world: World, index: int) -> None:
     island = world.island
     block = island.problem.blocks[world.work.joints[index].fitting_block]
     before, after = abs(block.start.x), abs(block.end.x)
-    made_up = abs(block.impulse.x) >= (1.0 - 1e-9) * block.high.x and not world.model.joints[index].closes_loop
+    made_up = at_bound(block.impulse.x, block.high.x) and not world.model.joints[index].closes_loop
     if island.locating and not island.impact and before > island.negligible and not made_up:
         missed = abs(block.impulse.x + math.copysign(block.high.x, block.start.x)) * block.softness.x
         allowed = island.negligible + EVENT_TIME * block.high.x * block.softness.x * world.model.step / island.step
@@ -101,7 +102,7 @@ def review_top_speed(world: World, index: int) -> None:
     island = world.island
     block = island.problem.blocks[world.work.joints[index].fitting_block]
     for row in (1, 2):
-        if 0.0 < block.impulse[row] < (1.0 - 1e-9) * block.high[row]:
+        if block.impulse[row] > 0.0 and not at_bound(block.impulse[row], block.high[row]):
             gain, spare = block.start[row] - block.end[row], block.impulse[row] * block.softness[row]
             island.first_event = min(island.first_event, arrival_time(world, gain, spare, block.offset[row]))
 

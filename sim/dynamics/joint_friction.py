@@ -11,6 +11,7 @@ import math
 
 from ..base.tolerances import EVEN_LAG, SURE_SLIP
 from ..native import inline
+from ..solver.problem import at_bound
 from .model import Link
 from .springs import inertia_at
 from .world import World
@@ -69,7 +70,7 @@ def slips_on(world: World, link: Link) -> bool:
 def remember_friction(world: World, index: int, applied: float) -> None:
     island, state, work = world.island, world.work.joint_states[index], world.work.joints[index]
     if not island.impact:
-        moving = work.slipping or abs(applied) >= (1.0 - 1e-9) * world.model.joints[index].friction * island.step
+        moving = work.slipping or at_bound(applied, world.model.joints[index].friction * island.step)
         owes = moving and abs(state.speed) > island.negligible and is_even(world, index)
         state.owed = missed_impulse(world, index, applied)[0] if owes else 0.0
         state.acceleration = (work.end_speed - state.speed) / island.step if moving else 0.0

@@ -22,7 +22,7 @@ from ..base.tolerances import (
 )
 from ..native import Table, inline, kernel
 from ..solver.cones import TANGENTS
-from ..solver.problem import OUT_OF_REACH, Block
+from ..solver.problem import OUT_OF_REACH, Block, at_bound
 from ..spatial.vectors import ZERO, apply, cross, dot, norm
 from .articulation_errors import note_stretch
 from .decisions import angle_at
@@ -157,7 +157,7 @@ def review_joint(world: World, index: int) -> float:
         if joint.drive == MOTOR and world.work.joint_states[index].saturated:
             gain = block.end.x - block.start.x
             spare = (block.high.x - math.copysign(1.0, gain) * block.impulse.x) * block.softness.x
-            if abs(block.impulse.x) < (1.0 - 1e-9) * block.high.x:
+            if not at_bound(block.impulse.x, block.high.x):
                 first = min(first, arrival_time(world, abs(gain), spare, abs(block.end.x)))
     if joint.drive == SERVO and joint.max_force < math.inf and island.locating:
         first = min(first, saturation_time(world, index))

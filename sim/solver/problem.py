@@ -112,6 +112,12 @@ class Problem(Struct):
 
 
 @inline
+def at_bound(impulse: float, bound: float) -> bool:
+    """Whether a row gives all that it may, either way, to within rounding."""
+    return abs(impulse) >= (1.0 - 1e-9) * bound
+
+
+@inline
 def gather(block: Block, slots: Table[Vec3]) -> Vec3:
     """J·slots"""
     x, y, z = ZERO, ZERO, ZERO

@@ -111,8 +111,8 @@ def add_drive(world: World, index: int) -> None:
     if joint.closes_loop:
         work.inertia = inertia_felt(block, X_AXIS, scale)
     if work.driving:
-        if joint.drive == SERVO:
-            inertia = inertia_felt(block, X_AXIS, scale)  # less than the link's own, where its parent gives way
+        if joint.drive == SERVO:  # its row feels less than the link's own inertia, where the parent gives way
+            inertia = work.inertia if joint.closes_loop else inertia_felt(block, X_AXIS, scale)
             lag = lag_for(world, joint.stiffness + joint.kp, joint.damping + joint.kd, inertia)
             plan_servo(world, index, lag)
             if not joint.closes_loop:

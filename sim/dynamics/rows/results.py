@@ -3,7 +3,7 @@
 from ...base.tolerances import BRIEF, SOLVER_NOISE
 from ...native import inline, kernel
 from ...solver.cones import TANGENTS
-from ...solver.problem import Block, gather
+from ...solver.problem import Block, at_bound, gather
 from ...spatial.vectors import X_AXIS, ZERO, apply, dot, norm
 from ..servos import scale_of
 from ..state import SLIDING, STICKING, UNKNOWN, Point
@@ -74,7 +74,7 @@ def read_joint(world: World, index: int) -> None:
     if work.has_rows:
         block = island.problem.blocks[at]
         at, loads = at + 1, block.impulse / island.step
-        state.saturated = work.driving and abs(loads.x) * scale_of(joint) >= (1.0 - 1e-9) * joint.max_force
+        state.saturated = work.driving and at_bound(loads.x * scale_of(joint), joint.max_force)
     if work.folded:
         loads += X_AXIS * (work.force / scale_of(joint))
     work.impulse += loads.x * scale_of(joint) * island.step
